@@ -1,0 +1,1 @@
+"""Benchmarks on real source trees. Run one with `python -m benchmarks.NAME`."""

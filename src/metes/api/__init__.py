@@ -1,0 +1,16 @@
+"""The public API. Methods import their machinery when called, to keep start-up short."""
+
+from metes.api.calls import Calls
+from metes.api.claims import Claims
+from metes.api.edits import Edits
+from metes.api.entities import Entities
+from metes.api.proposals import Proposals
+from metes.api.reading import Reading
+from metes.api.search import Searching
+
+
+class Repository(Reading, Searching, Calls, Claims, Edits, Proposals, Entities):
+    """A source tree, read live. Safe to share between threads.
+
+    Every method returns a typed record from `metes.results`, or raises `MetesError`.
+    """

@@ -1,0 +1,1 @@
+"""Following calls across files, with the rules that each language supplies."""

@@ -1,0 +1,56 @@
+"""Printing results and failures: JSON on request, plain text in a pipe, colour on a terminal."""
+
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from metes.errors import MetesError
+from metes.records import Record, to_json
+
+Result = TypeVar("Result", bound=Record)
+
+
+def emit(options: Namespace, result: Result, render: Callable[[Result], Iterable[str]]) -> None:
+    """Print a result: as JSON with `--json`, else as the lines that `render` gives."""
+    write_lines([to_json(result)] if options.json else render(result))
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        sys.stdout.write(line + "\n")
+
+
+def note(message: str) -> None:
+    """Say something beside the answer, on standard error."""
+    sys.stdout.flush()
+    print(f"metes: {printable(message)}", file=sys.stderr)
+
+
+def report(error: MetesError, as_json: bool) -> None:
+    """Print a failure, with the choices that it offers."""
+    if as_json:
+        write_lines([to_json(error.to_dict())])
+        return
+    lines = [error.message]
+    for key, heading in (("suggestions", "Did you mean:"), ("choices", "The choices:")):
+        if error.details.get(key):
+            lines += [heading, *(f"  {choice}" for choice in error.details[key])]
+    if mentions := error.details.get("fallback_lines"):
+        lines += ["The name occurs here:", *(f"{m.line:6}\t{m.context}" for m in mentions)]
+    note("\n".join(lines))
+
+
+def wants_colour() -> bool:
+    """Whether standard output is a terminal that shows colour."""
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not plain
+
+
+def printable(text: str) -> str:
+    """Someone's text with its control characters made visible, so none reaches a terminal."""
+    if text.isprintable():
+        return text
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)

@@ -1,0 +1,1 @@
+"""The disk: finding the root, guarding paths, listing, reading and decoding files."""

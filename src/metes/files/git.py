@@ -1,0 +1,41 @@
+"""The one place that runs git."""
+
+import os
+import subprocess
+
+# Set inside git's own hooks, where they would point every call at the committing work tree.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_TIMEOUT_SECONDS = 120
+
+
+def run_git(
+    folder: str, *arguments: str, feed: bytes = b"", hook_index: bool = False
+) -> subprocess.CompletedProcess[bytes] | None:
+    """Run git in `folder`. None means that there is no git to run, or that it hung.
+
+    The child never inherits standard input, which may be a protocol stream. With `hook_index`
+    it sees the index that the running commit uses, which `git commit -a` keeps in another file.
+    """
+    environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
+    environment["GIT_OPTIONAL_LOCKS"] = "0"
+    index = environment.pop("GIT_INDEX_FILE", None)
+    if index and hook_index:
+        environment["GIT_INDEX_FILE"] = os.path.abspath(index)
+    try:
+        return subprocess.run(
+            ["git", "-c", "core.fsmonitor=false", *arguments],
+            cwd=folder,
+            env=environment,
+            input=feed,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+
+
+def git_output(folder: str, *arguments: str, feed: bytes = b"") -> bytes | None:
+    """What a git command printed, or None if it failed."""
+    done = run_git(folder, *arguments, feed=feed)
+    return done.stdout if done and done.returncode == 0 else None

@@ -1,0 +1,64 @@
+"""Opening and reading files without ever blocking on one that isn't text."""
+
+import errno
+import os
+import stat
+from typing import BinaryIO
+
+from metes import limits
+from metes.errors import MetesError
+from metes.files.decoding import SAMPLE_BYTES, is_binary
+
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+def open_regular(absolute: str, shown: str) -> tuple[BinaryIO, int]:
+    """The open file and its size. `shown` is the path that errors name."""
+    try:
+        status = os.stat(absolute)
+        if stat.S_ISDIR(status.st_mode):
+            raise IsADirectoryError(errno.EISDIR, "")
+        if not stat.S_ISREG(status.st_mode):
+            raise not_text(shown, "a FIFO, socket or device")
+        return os.fdopen(os.open(absolute, _OPEN_FLAGS), "rb"), status.st_size
+    except OSError as error:
+        raise read_error(shown, error) from None
+
+
+def read_bytes(absolute: str, shown: str) -> bytes:
+    """All bytes of a text file that is small enough to parse, from one read."""
+    file, size = open_regular(absolute, shown)
+    too_large = size > limits.FILE_BYTES
+    try:
+        with file:
+            raw = file.read(SAMPLE_BYTES) if too_large else file.read()
+    except OSError as error:
+        raise read_error(shown, error) from None
+    if is_binary(raw):
+        raise not_text(shown, "a binary file")
+    if too_large or len(raw) > limits.FILE_BYTES:
+        raise MetesError(
+            "file_too_large",
+            f"{shown} is over {limits.FILE_BYTES >> 20} MiB, too large to parse. "
+            f"Read it by lines instead: {shown}:1-{limits.RANGE_LINES}",
+        )
+    return raw
+
+
+def is_missing(error: MetesError) -> bool:
+    """Whether a failed read failed because there is no such file."""
+    return error.details.get("reason") == "missing"
+
+
+def not_text(shown: str, what: str) -> MetesError:
+    return MetesError("not_text", f"{shown} is {what}. Metes reads only text files.")
+
+
+def read_error(shown: str, error: OSError) -> MetesError:
+    if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
+        reason, advice = "missing", "there is no such file. Check the path against the root."
+    elif error.errno == errno.EISDIR:
+        reason, advice = "folder", "it is a folder. Name a file, or ask for the folder's context."
+    else:
+        reason, advice = "unreadable", f"{error.strerror}. Check the file and its permissions."
+    return MetesError("read_error", f"Can't read {shown or '.'}: {advice}", reason=reason)

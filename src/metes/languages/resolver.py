@@ -1,0 +1,89 @@
+"""What a language needs in order to resolve calls, and what it must answer."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, Protocol
+
+from tree_sitter import Node
+
+from metes.languages.outline import Symbol
+from metes.languages.parsing import SourceFile
+
+Resolution = Literal["exact", "possible", "external", "unknown"]
+
+
+class Definition(NamedTuple):
+    """A symbol, with the read of the file that it is in."""
+
+    file: SourceFile
+    symbol: Symbol
+
+    @property
+    def symbol_id(self) -> str:
+        return self.symbol.symbol_id(self.file.path)
+
+
+class CallSite(NamedTuple):
+    name: str
+    """The called name: `total` in `cart.total()`."""
+    name_at: int
+    node: Node
+    """The call itself, in whatever form the language's resolver wants it back."""
+
+
+class Link(NamedTuple):
+    """Where one call leads."""
+
+    resolution: Resolution
+    targets: tuple[Definition, ...] = ()
+
+
+EXTERNAL = Link("external")
+UNKNOWN = Link("unknown")
+
+
+class Project(Protocol):
+    """The repository as one request sees it. Each file is read once. Paths are root-relative.
+
+    Nothing here raises: what is missing, refused or unreadable is None or empty.
+    """
+
+    def file(self, path: str) -> SourceFile | None:
+        """A source file, parsed. The same path gives the same object."""
+
+    def text(self, path: str) -> str | None:
+        """The text of any file, such as `go.mod`."""
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        """The names in a folder, each with whether it is a folder. The root is `""`."""
+
+    def paths_named(self, name: str) -> list[str]:
+        """Every file with this name, such as `package.json`. Lists the tree; parses nothing."""
+
+    def paths_mentioning(self, word: str) -> list[str]:
+        """The source files that may hold this identifier. Never leaves out one that does."""
+
+
+class Resolver:
+    """One language's call rules. It lives for one request, so it may remember anything."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def call_sites(self, file: SourceFile, start: int, end: int) -> Iterable[CallSite]:
+        """The calls whose name lies between two offsets, in source order."""
+        raise NotImplementedError
+
+    def resolve(self, file: SourceFile, site: CallSite) -> Link:
+        """Where a call leads. `exact` needs proof; when in doubt the answer is `UNKNOWN`."""
+        raise NotImplementedError
+
+    def overrides(self, target: Definition) -> Iterable[Definition]:
+        """The implementers and overrides that a call to `target` may reach instead."""
+        return ()
+
+    def aliases(self, file: SourceFile, name: str) -> Iterable[str]:
+        """Other names that this file may give to something called `name`, as by `import … as`.
+
+        Callers are sought under these names too. A name too many costs only time.
+        """
+        return ()

@@ -1,0 +1,32 @@
+"""The limits that a user can run into. docs/limits.md says what happens past each."""
+
+FILE_BYTES = 16 * 1024 * 1024
+"""The largest file that is parsed."""
+
+PARSE_SECONDS = 10.0
+"""For one file, with all its repairs."""
+
+RESPONSE_CHARACTERS = 40_000
+"""Of JSON, over MCP and from `metes get`."""
+
+SYMBOL_LINES = 600
+RANGE_LINES = 200
+CONTEXT_LINES = 50
+CALL_DEPTH = 3
+SUGGESTIONS = 5
+FALLBACK_LINES = 8
+SIGNATURE_CHARACTERS = 300
+DOC_CHARACTERS = 160
+OMISSION_SECONDS = 7 * 24 * 3600
+
+SYMBOL_NESTING = 200
+"""Qualified names grow with the square of the nesting, so deeper files are refused."""
+
+CLAIM_SECONDS = 900
+LONGEST_CLAIM_SECONDS = 7 * 24 * 3600
+PROPOSAL_SECONDS = 24 * 3600
+"""How long an open proposal keeps its claims alive."""
+
+PATCH_BYTES = 4 * 1024 * 1024
+REQUEST_BYTES = 8 * 1024 * 1024
+"""An HTTP body: room for the largest patch, escaped as JSON."""

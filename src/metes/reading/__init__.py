@@ -1,0 +1,1 @@
+"""Reading code: IDs, `get_symbol`, context, budgets and omissions."""

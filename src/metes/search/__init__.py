@@ -1,0 +1,1 @@
+"""Finding symbols across files, through an index that is checked before every use."""

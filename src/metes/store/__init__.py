@@ -1,0 +1,1 @@
+"""What Metes keeps between calls: the disposable cache, and the versioned stores."""

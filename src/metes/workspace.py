@@ -1,0 +1,125 @@
+"""One work tree: the door through which the core reads files."""
+
+from __future__ import annotations
+
+import os
+from _thread import allocate_lock
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from metes.errors import MetesError
+from metes.files.guard import guard_path
+from metes.files.reader import read_bytes
+from metes.files.root import Root
+from metes.files.source import Source
+from metes.languages.base import Language
+from metes.languages.registry import EXTENSIONS, extension_of, language_named, script_label
+
+if TYPE_CHECKING:
+    from metes.files.config import Config
+    from metes.languages.parsing import SourceFile
+
+Service = TypeVar("Service")
+
+_REMEMBERED_BYTES = 2 * 1024 * 1024
+"""How much source keeps its parse between calls. A tree takes about 30 times its source."""
+
+
+class Workspace:
+    """Reads files afresh on every call, and reuses a parse only for the very same bytes.
+
+    Methods other than `guard` take the canonical paths that `guard` and the listing return.
+    A workspace may be used from many threads.
+    """
+
+    def __init__(self, root: Root, repo: str | None = None) -> None:
+        self.root = root
+        self.repo = repo
+        """What to pass as `repo` to reach this workspace; None for the default one."""
+        self._recent: dict[str, SourceFile] = {}
+        self._recent_bytes = 0
+        self._services: dict[object, Any] = {}
+        self._lock = allocate_lock()
+
+    def guard(self, path: str) -> str:
+        """The canonical form of a path from outside, if it is allowed."""
+        return guard_path(self.root, path, self.is_source)
+
+    @property
+    def config(self) -> Config:
+        """`.metes.toml` as it is now."""
+        from metes.files.config import load_config
+
+        return load_config(self.root)
+
+    @staticmethod
+    def is_source(path: str) -> bool:
+        """Whether the name is that of source code. Settings can't widen this."""
+        return extension_of(path) in EXTENSIONS
+
+    def language_of(self, path: str, raw: bytes = b"") -> Language | None:
+        """By the extension, or for a file without one by the `#!` line in `raw`."""
+        extension = extension_of(path)
+        label = EXTENSIONS.get(extension) if extension else script_label(raw)
+        if label is None and extension and os.path.exists(self.root.join(".metes.toml")):
+            label = self.config.extensions.get(extension)
+        return language_named(label) if label else None
+
+    def read(self, path: str) -> bytes:
+        """A text file's bytes."""
+        return read_bytes(self.root.join(path), path)
+
+    def decode(self, path: str, raw: bytes) -> Source:
+        """The text of any file, in the encoding that it was saved in."""
+        language = self.language_of(path, raw)
+        return Source(raw, language.declared_encoding(raw) if language else None)
+
+    def load(self, path: str) -> SourceFile | None:
+        """The file as it is now; None if it is readable but in no supported language."""
+        try:
+            return self.parse(path, self.read(path))
+        except MetesError as error:
+            unparsable = error.code in ("not_text", "file_too_large")
+            if unparsable and os.path.isfile(self.root.join(path)) and not self.language_of(path):
+                return None
+            raise
+
+    def parse(self, path: str, raw: bytes) -> SourceFile | None:
+        """The file as it would be with this content; None if in no supported language."""
+        from metes.languages.parsing import SourceFile
+
+        language = self.language_of(path, raw)
+        if language is None:
+            return None
+        known = self._recent.get(path)
+        if known and known.source.raw == raw and known.language is language.dialect(path, raw):
+            return known
+        file = SourceFile(path, language, raw)
+        self._remember(file)
+        return file
+
+    def service(self, make: Callable[[Workspace], Service]) -> Service:
+        """This workspace's one `make(workspace)`, such as an open store."""
+        if make not in self._services:
+            self._services.setdefault(make, make(self))
+        service: Service = self._services[make]
+        return service
+
+    def close(self) -> None:
+        """Close the services that hold something open. They open again when next needed."""
+        while self._services:
+            _, service = self._services.popitem()
+            if close := getattr(service, "close", None):
+                close()
+
+    def _remember(self, file: SourceFile) -> None:
+        with self._lock:
+            self._forget(file.path)
+            self._recent[file.path] = file
+            self._recent_bytes += len(file.data)
+            while self._recent_bytes > _REMEMBERED_BYTES and len(self._recent) > 1:
+                self._forget(next(iter(self._recent)))
+
+    def _forget(self, path: str) -> None:
+        if old := self._recent.pop(path, None):
+            self._recent_bytes -= len(old.data)
