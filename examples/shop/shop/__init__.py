@@ -1,0 +1,1 @@
+"""A tiny project for the manual and the examples."""
