@@ -1,0 +1,77 @@
+"""What a language's folder gives to the harness.
+
+For symbols:
+
+    SYMBOL_TREES: Sequence[Corpus]
+    def reference_symbols(root: Path, paths: list[str]) -> ReferenceSymbols
+    COMPARE_KINDS = False  # Optional: compare names and lines only.
+
+Without `reference_symbols`, the harness reports the share of files that parse cleanly. For calls:
+
+    CALL_TREES: Sequence[Corpus]
+    def reference_calls(root: Path, paths: list[str]) -> Iterable[ReferenceCall]
+
+For both, optionally:
+
+    def wanted(path: str) -> bool  # Which of the tree's files in this language to compare.
+
+Paths are root-relative, with forward slashes. Lines are one-based. A reference's output is cached
+until a file in the language's folder changes, other than one named `trees.py`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Corpus(Protocol):
+    """A tree of source, such as a `corpus.Tree`. `str()` gives its name and version."""
+
+    def fetch(self) -> Path: ...
+
+
+class Folder(NamedTuple):
+    """A tree that comes with a tool, such as a standard library."""
+
+    title: str
+    fetch: Callable[[], Path]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class ReferenceSymbol(NamedTuple):
+    """One line of the default listing."""
+
+    kind: str
+    name: str
+    start_line: int
+    end_line: int
+
+
+ReferenceSymbols = Mapping[str, Sequence[ReferenceSymbol] | None]
+"""By path. A file that the reference rejects is None, or absent."""
+
+
+class Target(NamedTuple):
+    """A declaration in the tree."""
+
+    path: str
+    line: int
+    """Of its name."""
+    name: str
+    """Its bare name. The empty string matches any."""
+
+
+class ReferenceCall(NamedTuple):
+    """A call whose target the reference knows. Leave out the calls that it can't resolve."""
+
+    path: str
+    line: int
+    """Of the called name."""
+    name: str
+    """The called name as written: `total` in `cart.total()`."""
+    targets: Sequence[Target]
+    """Any one of these is right, as with overloads. Empty for a target outside the tree."""
+    required: bool = True
+    """False keeps the call out of recall, as when its target is a parameter and not a symbol."""

@@ -1,0 +1,47 @@
+"""Python, up to the syntax of 3.14."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from metes.languages.base import Declaration, Language
+from metes.languages.python.declarations import find_declarations, find_imports
+
+
+class Python(Language):
+    label = "python"
+    grammar = ("tree_sitter_python", "language")
+    indented_blocks = True
+
+    def declared_encoding(self, raw: bytes) -> str | None:
+        """The coding comment of PEP 263: on line 1, or on line 2 if line 1 holds no code."""
+        head = raw[:1024]
+        if b"coding" not in head:
+            return None
+        for line in head.splitlines()[:2]:
+            if found := re.match(rb"[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)", line):
+                # Emacs adds the style of line ending to the name.
+                return re.sub(r"-(unix|dos|mac)$", "", found[1].decode())
+            if line.strip()[:1] not in b"#":
+                break
+        return None
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return find_declarations(root, data)
+
+    def is_test(self, path: str) -> bool:
+        stem = path.rpartition("/")[2].rpartition(".")[0].lower()
+        return (
+            stem in ("conftest", "test", "tests")
+            or stem.startswith("test_")
+            or stem.endswith(("_test", "_tests"))
+        )
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        return find_imports(root)
+
+
+LANGUAGE = Python()

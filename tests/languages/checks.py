@@ -1,0 +1,39 @@
+"""Checks on the symbols of one file, for the tests of every language.
+
+The path's extension picks the language. Sources and expectations may be indented.
+"""
+
+import textwrap
+
+from metes.languages.parsing import SourceFile
+from metes.languages.registry import EXTENSIONS, extension_of, language_named
+
+
+def parsed(path, source):
+    """The file with this source, given as text or as exact bytes."""
+    if isinstance(source, str):
+        source = textwrap.dedent(source).lstrip("\n").encode()
+    return SourceFile(path, language_named(EXTENSIONS[extension_of(path)]), source)
+
+
+def check_symbols(path, source, expected, minor=False):
+    """The file is valid, and lists as `expected`: one `kind name start end` a line."""
+    outline = parsed(path, source).outline
+    assert not outline.errors, f"syntax errors at {outline.errors}"
+    listed = [f"{s.kind} {s.name} {s.start_line} {s.end_line}" for s in outline.listing(minor)]
+    wanted = [line.strip() for line in expected.strip().splitlines()]
+    assert listed == wanted, "listed:\n" + "\n".join(listed)
+
+
+def check_broken(path, source, line=None):
+    """The file has a syntax error, the first of them on `line` if that is given."""
+    errors = parsed(path, source).outline.errors
+    assert errors, "broken code passed"
+    assert line is None or errors[0][0] == line, f"syntax errors at {errors}"
+
+
+def symbol_named(path, source, local_id):
+    """The symbol with this qualified name, for checks on its signature, doc and so on."""
+    symbols = {symbol.local_id: symbol for symbol in parsed(path, source).outline.symbols}
+    assert local_id in symbols, f"found only {list(symbols)}"
+    return symbols[local_id]
