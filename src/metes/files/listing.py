@@ -1,0 +1,183 @@
+"""Which files count: what git tracks or would offer to, narrowed by `.metes.toml` and the guard."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator
+
+from metes.files.config import Config, load_config
+from metes.files.guard import has_secret_name
+from metes.files.root import Checkout, Root, checkout_at, find_checkout
+from metes.languages.registry import EXTENSIONS, extension_of
+
+_NEVER_ENTERED = frozenset({".git", ".metes"})
+_SKIPPED_WITHOUT_GIT = frozenset({"node_modules", "__pycache__", ".hg", ".svn", ".jj"})
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+
+
+def list_files(root: Root, under: str = "") -> list[str]:
+    """The regular files in the folder `under`, or that one file: root-relative and sorted.
+
+    Symlinks are left out, since one leads either out of the root or to a file with its own path.
+    """
+    found = []
+    for path in list_names(root, under):
+        try:
+            if stat.S_ISREG(os.lstat(root.join(path)).st_mode):
+                found.append(path)
+        except OSError:
+            continue
+    return found
+
+
+def list_names(root: Root, under: str = "") -> list[str]:
+    """Like `list_files`, but a name may be that of a deleted file, a symlink or a device."""
+    admits = admission(root, load_config(root))
+    return sorted(filter(admits, set(_names(root, under.strip("/")))))
+
+
+def admission(root: Root, config: Config) -> Callable[[str], bool]:
+    """A test of whether a path that isn't ignored may be listed."""
+    state = _state_folders(root)
+    folders = {"": True}
+
+    def is_open(folder: str) -> bool:
+        if folder not in folders:
+            absolute = root.join(folder)
+            # Git goes on listing tracked files after a link has replaced their folder.
+            folders[folder] = (
+                _NEVER_ENTERED.isdisjoint(folder.lower().split("/"))
+                and not f"{folder}/".startswith(state)
+                and os.path.realpath(absolute) == absolute
+            )
+        return folders[folder]
+
+    def is_allowed(path: str) -> bool:
+        secret = has_secret_name(path) and extension_of(path) not in EXTENSIONS
+        return not secret and is_open(path.rpartition("/")[0])
+
+    if not (config.include or config.exclude):
+        return is_allowed
+    from metes.files.patterns import Patterns
+
+    include, exclude = Patterns(config.include or ["*"]), Patterns(config.exclude)
+    return lambda path: include.covers(path) and not exclude.covers(path) and is_allowed(path)
+
+
+def _state_folders(root: Root) -> tuple[str, ...]:
+    """The folders in the root that the environment gives to the cache and the stores."""
+    inside = os.path.join(root.path, "")
+    settings = filter(None, map(os.environ.get, ("METES_CACHE_DIR", "METES_STORE")))
+    folders = (os.path.realpath(os.path.expanduser(setting)) for setting in settings)
+    return tuple(
+        folder[len(inside) :].replace(os.sep, "/") + "/"
+        for folder in folders
+        if folder.startswith(inside)
+    )
+
+
+def _names(root: Root, under: str) -> Iterator[str]:
+    """The names from the root's repository, and from each repository nested in it."""
+    pending = [(root, "", under)]
+    while pending:
+        part, prefix, wanted = pending.pop()
+        nested = _repository_around(part, wanted)
+        if nested:
+            from metes.files.ignoring import is_ignored
+
+            names = [] if is_ignored(part, nested) else [f"{nested}/"]
+        else:
+            names = _own_names(part, wanted)
+        for name in names:
+            if not name.endswith("/"):
+                yield prefix + name
+                continue
+            top = part.join(name[:-1])
+            checkout = None if os.path.islink(top) else checkout_at(top)
+            if checkout and not _is_second_work_tree(root, checkout):
+                pending.append((Root(top, checkout), prefix + name, wanted[len(name) :]))
+
+
+def _repository_around(root: Root, path: str) -> str:
+    """The outermost repository inside the root that holds `path`, or the empty string."""
+    nested = ""
+    checkout = find_checkout(root.join(path)) if path else None
+    while checkout and len(checkout.top) > len(root.path):
+        nested = os.path.relpath(checkout.top, root.path).replace(os.sep, "/")
+        checkout = find_checkout(os.path.dirname(checkout.top))
+    return nested
+
+
+def _is_second_work_tree(root: Root, nested: Checkout) -> bool:
+    """Whether a nested work tree belongs to a repository that is listed already."""
+    if root.checkout and nested.common_dir == root.checkout.common_dir:
+        return True
+    homes = [root.path, root.checkout.common_dir] if root.checkout else [root.path]
+    is_linked = nested.git_dir != nested.common_dir
+    return is_linked and nested.common_dir.startswith(tuple(os.path.join(h, "") for h in homes))
+
+
+def _own_names(root: Root, under: str) -> list[str]:
+    """The files of one repository or plain folder, and its nested repositories as `name/`."""
+    names = _ask_git(root, under) if root.checkout else None
+    if names:
+        return names
+    from metes.files.ignoring import standing_alone
+
+    root = standing_alone(root)
+    return names if names is not None and root.checkout else list(_walk(root, under))
+
+
+def _ask_git(root: Root, under: str) -> list[str] | None:
+    from metes.files.git import git_output
+
+    options = ("-z", "-t", "--stage", "--others", "--exclude-standard")
+    output = git_output(root.path, "--literal-pathspecs", "ls-files", *options, "--", under or ".")
+    if output is None:
+        return None
+    # An entry is `? name` when untracked, else `H mode object stage<tab>name`.
+    return [
+        entry[2:]
+        if entry[0] == "?"
+        else entry.partition("\t")[2] + "/" * entry.startswith("160000", 2)
+        for entry in os.fsdecode(output).split("\0")[:-1]
+    ]
+
+
+def _walk(root: Root, under: str) -> Iterator[str]:
+    from metes.files.ignoring import rules_above
+
+    outer = root.prefix
+    rules = rules_above(root, under)
+    is_folder = os.path.isdir(root.join(under))
+    if rules is None or (under and rules.ignores(outer + under, is_folder)):
+        return
+    if not is_folder:
+        yield under
+        return
+    pending = [(f"{under}/" if under else "", rules)]
+    while pending:
+        folder, rules = pending.pop()
+        entries = _entries(os.path.join(root.path, folder))
+        if folder and ".git" in entries and checkout_at(root.join(folder[:-1])):
+            yield folder
+            continue
+        if folder and not _ENVIRONMENT_MARKS.isdisjoint(entries):
+            continue
+        if folder and ".gitignore" in entries:
+            rules = rules.with_file(root.join(f"{folder}.gitignore"), outer + folder)
+        for name, is_folder in entries.items():
+            if name in _NEVER_ENTERED or rules.ignores(outer + folder + name, is_folder):
+                continue
+            if not is_folder:
+                yield folder + name
+            elif name not in _SKIPPED_WITHOUT_GIT:
+                pending.append((f"{folder}{name}/", rules))
+
+
+def _entries(folder: str) -> dict[str, bool]:
+    """Each name in a folder, and whether it is a folder itself."""
+    try:
+        with os.scandir(folder) as entries:
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
+    except OSError:
+        return {}
