@@ -1,0 +1,5 @@
+"""TypeScript, and TSX as its dialect."""
+
+from metes.languages.typescript.language import TypeScript
+
+LANGUAGE = TypeScript()

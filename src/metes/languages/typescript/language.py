@@ -1,0 +1,64 @@
+"""The rules that TypeScript shares with JavaScript, and its two grammars."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.typescript.declarations import Extractor
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
+
+_TEST_FOLDERS = frozenset({"__tests__", "__test__", "__mocks__", "test", "tests", "e2e"})
+_TEST_MARKS = frozenset({"test", "spec", "test-d", "e2e-spec", "cy"})
+
+
+class EcmaScript(Language):
+    separators = ("#",)
+
+    def is_test(self, path: str) -> bool:
+        *folders, name = path.lower().split("/")
+        return not (_TEST_FOLDERS.isdisjoint(folders) and _TEST_MARKS.isdisjoint(name.split(".")))
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        return [node.byte_range for node in root.named_children if _is_import(node, data)]
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.typescript.calls import TypeScriptResolver
+
+        return TypeScriptResolver(project)
+
+
+class TypeScript(EcmaScript):
+    label = "typescript"
+    grammar = ("tree_sitter_typescript", "language_typescript")
+
+    def dialect(self, path: str, raw: bytes) -> Language:
+        return TSX if path.lower().endswith(".tsx") else self
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return Extractor(data).extract(root)
+
+    def repairs(self) -> Sequence[Repair]:
+        return ()
+
+
+class Tsx(TypeScript):
+    grammar = ("tree_sitter_typescript", "language_tsx")
+
+
+TSX = Tsx()
+
+
+def _is_import(statement: Node, data: bytes) -> bool:
+    """Whether it is an `import`, or declares only names that `require` gives."""
+    if statement.type not in ("lexical_declaration", "variable_declaration"):
+        return statement.type in ("import_statement", "import_alias")
+    declarators = (node for node in statement.named_children if node.type == "variable_declarator")
+    values = (declarator.child_by_field_name("value") for declarator in declarators)
+    return all(value and data.startswith(b"require(", value.start_byte) for value in values)
