@@ -75,3 +75,23 @@ class ReferenceCall(NamedTuple):
     """Any one of these is right, as with overloads. Empty for a target outside the tree."""
     required: bool = True
     """False keeps the call out of recall, as when its target is a parameter and not a symbol."""
+
+
+class Edge(NamedTuple):
+    """A call and its target in the tree, as a tool under comparison gives them."""
+
+    path: str
+    line: int
+    name: str
+    target_path: str
+    target_name: str
+    first_line: int
+    last_line: int
+    """The target's name lies between these lines."""
+
+    def reaches(self, target: Target) -> bool:
+        return (
+            target.path == self.target_path
+            and self.first_line <= target.line <= self.last_line
+            and target.name in ("", self.target_name)
+        )

@@ -1,0 +1,61 @@
+"""The call edges of CodeGraph, a peer, read from the database that it builds."""
+
+import os
+import re
+import sqlite3
+import tempfile
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+from benchmarks.conformance.model import Edge
+from benchmarks.conformance.subject import Subject
+from benchmarks.corpus import git_copy, npm_tool, run
+
+VERSION = "1.6.1"
+
+_QUIET = {
+    "DO_NOT_TRACK": "1",
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DOWNLOAD": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+}
+_EDGES = """
+    SELECT caller.file_path, edges.line, callee.file_path, callee.name,
+           callee.start_line, callee.end_line
+    FROM edges
+    JOIN nodes AS caller ON caller.id = edges.source
+    JOIN nodes AS callee ON callee.id = edges.target
+    WHERE edges.kind IN ('calls', 'instantiates') AND edges.line IS NOT NULL
+"""
+_CHAIN_LINES = 30
+
+
+def edges(subject: Subject) -> list[Edge]:
+    """CodeGraph dates a call from the start of its expression; these are moved to the name."""
+
+    @cache
+    def lines_of(path: str) -> list[str]:
+        return subject.parse(path).source.text().split("\n")
+
+    paths = set(subject.paths)
+    rows = subject.cached(f"codegraph-{VERSION}", lambda: _index(subject.root))
+    found = []
+    for path, line, target_path, name, first, last in rows:
+        if path in paths:
+            word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+            chain = lines_of(path)[line - 1 : line - 1 + _CHAIN_LINES]
+            line += next((index for index, text in enumerate(chain) if word.search(text)), 0)
+            found.append(Edge(path, line, name, target_path, name, first, last))
+    return found
+
+
+def _index(root: Path) -> list[tuple[str, int, str, str, int, int]]:
+    program = npm_tool("codegraph", f"@colbymchenry/codegraph@{VERSION}") / ".bin" / "codegraph"
+    os.environ.update(_QUIET)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = git_copy(root, Path(scratch) / "tree")
+        run(program, "init", copy, cwd=copy)
+        with closing(sqlite3.connect(copy / ".codegraph" / "codegraph.db")) as database:
+            return database.execute(_EDGES).fetchall()
