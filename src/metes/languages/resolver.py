@@ -35,6 +35,8 @@ class Link(NamedTuple):
 
     resolution: Resolution
     targets: tuple[Definition, ...] = ()
+    dispatched: bool = True
+    """Whether an override may run instead of an exact target. Not so for `super().save()`."""
 
 
 EXTERNAL = Link("external")
@@ -66,6 +68,9 @@ class Project(Protocol):
 class Resolver:
     """One language's call rules. It lives for one request, so it may remember anything."""
 
+    kin: tuple[str, ...] = ()
+    """The labels of other languages whose code can call this one's."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
 
@@ -87,3 +92,11 @@ class Resolver:
         Callers are sought under these names too. A name too many costs only time.
         """
         return ()
+
+    def local_aliases(self, file: SourceFile, name: str) -> Iterable[str]:
+        """Like `aliases`, for names that no other file can use, such as `cls` or `Self`."""
+        return ()
+
+    def constructed_by(self, target: Definition) -> Definition | None:
+        """The class whose construction runs `target`, if that is a constructor."""
+        return None

@@ -1,0 +1,129 @@
+"""Finding the calls that lead to a symbol."""
+
+from collections.abc import Iterator
+
+from metes.calls.linker import Linker, calling_symbol
+from metes.calls.mentions import word_pattern
+from metes.languages.parsing import SourceFile
+from metes.languages.resolver import CallSite, Definition, Link
+from metes.results.calls import Caller, Callers
+
+_UNKNOWN_SHOWN = 10
+_NAMES_SOUGHT = 64
+"""Aliases can have aliases, and each costs a scan of the tree."""
+
+
+class CallerSearch:
+    """One search. Only calls that bear the symbol's name, or an alias of it, are resolved."""
+
+    def __init__(self, linker: Linker) -> None:
+        self._linker = linker
+        self._exact: dict[tuple[str, int, str, str], Caller] = {}
+        self._possible: dict[tuple[str, int, str, str], Caller] = {}
+        self._unknown: dict[tuple[str, int], int] = {}
+        self._unread: set[str] = set()
+        self._depths: dict[str, int] = {}
+        """The depth at which each caller was first met."""
+        self._next: dict[str, Definition] = {}
+
+    def run(self, targets: list[Definition], depth: int) -> Callers:
+        for target in targets:
+            self._linker.project.adopt(target.file)
+        level = targets
+        asked = [target.symbol_id for target in targets]
+        for hops in range(1, depth + 1):
+            self._next = {}
+            namesakes: dict[tuple[str, str], list[Definition]] = {}
+            for target in level:
+                key = (target.file.language.label, target.symbol.bare_name)
+                namesakes.setdefault(key, []).append(target)
+            for group in namesakes.values():
+                self._search(group, hops)
+            level = [found for name, found in self._next.items() if name not in asked]
+        places = sorted({(path, line) for (path, _), line in self._unknown.items()})
+        return Callers(
+            targets=asked,
+            callers=_ordered(self._exact),
+            possible=_ordered(self._possible) or None,
+            unknown=len(self._unknown),
+            unknown_at=[f"{path}:{n}-{n}" for path, n in places[:_UNKNOWN_SHOWN]] or None,
+            unread=sorted(self._unread) or None,
+        )
+
+    def _search(self, namesakes: list[Definition], depth: int) -> None:
+        wanted = {target.symbol_id for target in namesakes}
+        first = namesakes[0]
+        is_member = any(target.symbol.name != target.symbol.bare_name for target in namesakes)
+        for file, site in self._sites_named(first):
+            link = self._linker.resolve(file, site)
+            if link.resolution == "unknown" and site.name == first.symbol.bare_name:
+                self._unknown[file.path, site.name_at] = file.source.line_of(site.name_at)
+            hits = wanted.intersection(target.symbol_id for target in link.targets)
+            for called in hits:
+                self._add(file, site, called, depth, link.resolution == "exact")
+            if is_member and link.resolution == "exact" and link.dispatched:
+                for called in (wanted & self._overriding(link)) - hits:
+                    self._add(file, site, called, depth, exact=False)
+        for target in namesakes:
+            self._search_constructions(target, depth)
+
+    def _search_constructions(self, target: Definition, depth: int) -> None:
+        resolver = self._linker.resolver(target.file)
+        built = resolver.constructed_by(target) if resolver else None
+        for file, site in self._sites_named(built) if built else ():
+            reached = [found.symbol_id for found in self._linker.resolve(file, site).targets]
+            if built and built.symbol_id in reached:
+                self._add(file, site, target.symbol_id, depth, exact=False)
+
+    def _overriding(self, link: Link) -> set[str]:
+        return {other.symbol_id for base in link.targets for other in self._linker.overrides(base)}
+
+    def _add(self, file: SourceFile, site: CallSite, called: str, depth: int, exact: bool) -> None:
+        symbol = calling_symbol(file, site.name_at)
+        caller = symbol.symbol_id(file.path) if symbol else file.path
+        if self._depths.get(caller, depth) < depth:
+            return
+        line = file.source.line_of(site.name_at)
+        found = Caller(symbol_id=caller, file=file.path, line=line, depth=depth, calls=called)
+        (self._exact if exact else self._possible)[file.path, line, caller, called] = found
+        if exact:
+            self._depths[caller] = depth
+            if symbol:
+                self._next[caller] = Definition(file, symbol)
+
+    def _sites_named(self, target: Definition) -> Iterator[tuple[SourceFile, CallSite]]:
+        """The calls that bear any name that the target goes by."""
+        linker = self._linker
+        own = linker.resolver(target.file)
+        labels = {target.file.language.label, *(own.kin if own else ())}
+        names = [target.symbol.bare_name]
+        for name in names:
+            for file in self._files_with(name, labels, target.file.path):
+                resolver = linker.resolver(file)
+                if resolver is None:
+                    self._unread.add(file.path)
+                    continue
+                for alias in resolver.aliases(file, name):
+                    if alias not in names and len(names) < _NAMES_SOUGHT:
+                        names.append(alias)
+                for spelling in {name, *resolver.local_aliases(file, name)}:
+                    for word in word_pattern(spelling).finditer(file.data):
+                        for site in linker.sites(file, *word.span()):
+                            yield file, site
+
+    def _files_with(self, name: str, labels: set[str], home: str) -> Iterator[SourceFile]:
+        project = self._linker.project
+        # The listing leaves out ignored files, and the symbol may be in one.
+        for path in sorted({home, *project.paths_mentioning(name)}):
+            language = project.workspace.language_of(path)
+            if language is None or language.label in labels:
+                self._linker.bound_memory()
+                file = project.file(path)
+                if file and file.language.label in labels:
+                    yield file
+                elif language and path in project.failures:
+                    self._unread.add(path)
+
+
+def _ordered(found: dict[tuple[str, int, str, str], Caller]) -> list[Caller]:
+    return sorted(found.values(), key=lambda call: (call.depth, call.file, call.line, call.calls))

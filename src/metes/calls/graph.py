@@ -1,0 +1,57 @@
+"""What a symbol calls, and what calls it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from metes.calls.linker import Linker
+from metes.languages.resolver import Definition
+from metes.workspace import Workspace
+
+if TYPE_CHECKING:
+    from metes.results.calls import Caller, Callers
+
+
+class Callees(NamedTuple):
+    """Where the calls in one symbol lead. Each target is given once, in the order first called."""
+
+    exact: list[Definition]
+    possible: list[Definition]
+    unknown: int
+
+
+class CallGraph:
+    """The calls in a workspace, resolved when asked for. Make one for each request."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._linker = Linker(workspace)
+
+    def callees(self, definition: Definition) -> Callees:
+        linker = self._linker
+        file, symbol = definition
+        linker.project.adopt(file)
+        exact: dict[str, Definition] = {}
+        possible: dict[str, Definition] = {}
+        unknown = 0
+        for site in linker.sites(file, symbol.start, symbol.end):
+            link = linker.resolve(file, site)
+            unknown += link.resolution == "unknown"
+            for target in link.targets:
+                if link.resolution == "exact":
+                    exact[target.symbol_id] = target
+                    reached = linker.overrides(target) if link.dispatched else []
+                else:
+                    reached = [target]
+                possible |= {other.symbol_id: other for other in reached}
+        only_possible = [other for key, other in possible.items() if key not in exact]
+        return Callees(list(exact.values()), only_possible, unknown)
+
+    def callers(self, targets: list[Definition], depth: int = 1) -> list[Caller]:
+        """The proved calls that lead to `targets`."""
+        return self.callers_report(targets, depth).callers
+
+    def callers_report(self, targets: list[Definition], depth: int = 1) -> Callers:
+        """The calls that lead to `targets`, with those that may."""
+        from metes.calls.callers import CallerSearch
+
+        return CallerSearch(self._linker).run(targets, depth)
