@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from _thread import allocate_lock
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from metes.errors import MetesError
@@ -17,6 +18,7 @@ from metes.languages.registry import EXTENSIONS, extension_of, language_named, s
 
 if TYPE_CHECKING:
     from metes.files.config import Config
+    from metes.files.scanning import Excerpt
     from metes.languages.parsing import SourceFile
 
 Service = TypeVar("Service")
@@ -71,8 +73,15 @@ class Workspace:
 
     def decode(self, path: str, raw: bytes) -> Source:
         """The text of any file, in the encoding that it was saved in."""
-        language = self.language_of(path, raw)
-        return Source(raw, language.declared_encoding(raw) if language else None)
+        return Source(raw, self._declared_encoding(path, raw))
+
+    def scan(self, path: str, wanted: range, enough: int) -> Excerpt:
+        """Some lines of a text file of any size, stopping once they hold `enough` characters."""
+        from metes.files.scanning import scan_lines
+
+        return scan_lines(
+            self.root.join(path), path, wanted, enough, partial(self._declared_encoding, path)
+        )
 
     def load(self, path: str) -> SourceFile | None:
         """The file as it is now; None if it is readable but in no supported language."""
@@ -111,6 +120,10 @@ class Workspace:
             _, service = self._services.popitem()
             if close := getattr(service, "close", None):
                 close()
+
+    def _declared_encoding(self, path: str, raw: bytes) -> str | None:
+        language = self.language_of(path, raw)
+        return language.declared_encoding(raw) if language else None
 
     def _remember(self, file: SourceFile) -> None:
         with self._lock:

@@ -55,6 +55,9 @@ class RepositoryBase:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _roots(self) -> list[Root]:
+        return [workspace.root for workspace in self._aliases.values()]
+
     def _workspace(self, repo: str | None, target: str = "") -> Workspace:
         """The workspace that `repo` names, unless `target` is an absolute path in another.
 

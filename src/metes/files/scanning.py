@@ -1,0 +1,53 @@
+"""Reading some lines of a text file of any size, in one pass and bounded memory."""
+
+import io
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from metes.files.decoding import SAMPLE_BYTES, detect_encoding, is_binary
+from metes.files.reader import not_text, open_regular, read_error
+
+_CHUNK_CHARACTERS = 1 << 20
+
+
+class Excerpt(NamedTuple):
+    lines: list[str]
+    total_lines: int
+
+
+def scan_lines(
+    absolute: str,
+    shown: str,
+    wanted: range,
+    enough: int,
+    declared_encoding: Callable[[bytes], str | None],
+) -> Excerpt:
+    """The `wanted` lines, but no further line once they hold `enough` characters."""
+    file, _ = open_regular(absolute, shown)
+    try:
+        with file:
+            sample = file.read(SAMPLE_BYTES)
+            if is_binary(sample):
+                raise not_text(shown, "a binary file")
+            encoding = detect_encoding(sample, declared_encoding(sample))
+            file.seek(len(encoding.mark))
+            with io.TextIOWrapper(file, encoding.codec, encoding.errors, newline=None) as text:
+                return _collect(iter(lambda: text.read(_CHUNK_CHARACTERS), ""), wanted, enough)
+    except OSError as error:
+        raise read_error(shown, error) from None
+
+
+def _collect(chunks: Iterable[str], wanted: range, enough: int) -> Excerpt:
+    pieces: dict[int, list[str]] = {}
+    line, kept, ended = 1, 0, True
+    for chunk in chunks:
+        breaks = chunk.count("\n")
+        ended = chunk.endswith("\n")
+        if line + breaks >= wanted.start and line < wanted.stop:
+            for number, piece in enumerate(chunk.split("\n"), line):
+                if number in pieces or (number in wanted and kept < enough):
+                    pieces.setdefault(number, []).append(piece)
+                    kept += len(piece)
+        line += breaks
+    total = line - ended
+    return Excerpt(["".join(parts) for number, parts in pieces.items() if number <= total], total)

@@ -1,0 +1,125 @@
+"""Results that list symbols without their bodies."""
+
+from metes.records import Record
+from metes.results.calls import Caller
+from metes.results.claims import Claim
+from metes.results.reading import Failure, Position
+
+
+class ListedSymbol(Record):
+    """One row of a file's listing."""
+
+    ResourceID: str
+    SymbolID: str
+    Path: str
+    Language: str
+    Kind: str
+    Name: str
+    StartLine: int
+    EndLine: int
+    Verified: bool | None = None
+    """False where a syntax error could have moved the bounds."""
+
+
+class Listing(Record):
+    """A file's symbols."""
+
+    symbols: list[ListedSymbol]
+    partial: bool | None = None
+    syntax_errors: list[Position] | None = None
+    next_cursor: str | None = None
+    repo: str | None = None
+
+
+class ExportedSymbol(Record):
+    """One line of `metes export symbols`."""
+
+    symbol_id: str
+    path: str
+    name: str
+    kind: str
+    language: str
+    start_line: int
+    end_line: int
+    verified: bool | None = None
+
+
+class Shape(Record):
+    """A symbol without its body."""
+
+    symbol_id: str
+    kind: str
+    signature: str
+    start_line: int
+    end_line: int
+    doc: str | None = None
+    verified: bool | None = None
+    """False where a syntax error could have moved the bounds."""
+
+
+class FileContext(Record):
+    """A file's shape."""
+
+    path: str
+    language: str | None
+    total_lines: int
+    symbols: list[Shape] | None = None
+    names: list[str] | None = None
+    """The first top-level names, in place of `symbols` in a folder's summary."""
+    syntax_errors: list[Position] | None = None
+    parse_error: str | None = None
+    claims: list[Claim] | None = None
+    repo: str | None = None
+
+
+class FolderSummary(Record):
+    """The size of the source code in a folder and below it."""
+
+    path: str
+    total_files: int
+    total_lines: int
+    total_symbols: int
+
+
+class FolderContext(FolderSummary):
+    """A map of a folder."""
+
+    kind: str = "directory"
+    folders: list[FolderSummary]
+    files: list[FileContext]
+    other_files: list[str] | None = None
+    """The names of its own files that are in no supported language."""
+    note: str | None = None
+    claims: list[Claim] | None = None
+    repo: str | None = None
+
+
+class SymbolContext(Shape):
+    """A symbol's place in the code."""
+
+    file: str
+    language: str
+    members: list[Shape]
+    callers: list[Caller]
+    callees: list[Shape]
+    unknown_calls: int
+    claims: list[Claim] | None = None
+    repo: str | None = None
+
+
+class AmbiguousContext(Record):
+    """Several definitions match a target."""
+
+    symbol_id: str
+    ambiguous: bool = True
+    candidates: list[SymbolContext]
+
+
+Target = FileContext | FolderContext | SymbolContext | AmbiguousContext | Failure
+
+
+class Context(Record):
+    """The targets, in the order asked."""
+
+    targets: list[Target]
+    claims_unavailable: bool | None = None

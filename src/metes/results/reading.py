@@ -1,0 +1,149 @@
+"""Results of reading symbols, ranges and omissions."""
+
+from metes.records import Record
+from metes.results.claims import Claim
+
+
+class Position(Record):
+    """Where a syntax error is. Both numbers are one-based."""
+
+    line: int
+    column: int
+
+
+class Mention(Record):
+    """A line on which a name occurs as a word."""
+
+    line: int
+    context: str
+
+
+class Failure(Record):
+    """The failure of one part of a request whose other parts stand."""
+
+    target: str
+    error: str
+    code: str
+    suggestions: list[str] | None = None
+    fallback_lines: list[Mention] | None = None
+    syntax_errors: list[Position] | None = None
+
+
+class OmittedRefs(Record):
+    """The refs of everything that was cut from a response."""
+
+    refs: list[str]
+
+
+class Meta(Record):
+    """Facts about the response itself."""
+
+    omitted: OmittedRefs
+
+
+class Response(Record):
+    """Fields that any answer from `get_symbol` may have."""
+
+    repo: str | None = None
+    """What to pass as `repo` with this result's IDs, when that isn't the default root."""
+    _meta: Meta | None = None
+
+
+class NotRendered(Record):
+    """A symbol that the budget had no room for."""
+
+    symbol_id: str
+    fetch_with: str
+    depth: int | None = None
+    called_by: str | None = None
+
+
+class SymbolSource(Response):
+    """One symbol's exact source."""
+
+    symbol_id: str
+    name: str
+    file: str
+    kind: str
+    language: str
+    signature: str
+    start_line: int
+    end_line: int
+    leading: str | None = None
+    source: str
+    truncated: bool
+    continuation: str | None = None
+    verified: bool
+    syntax_errors: list[Position] | None = None
+    claims: list[Claim] | None = None
+    claims_unavailable: bool | None = None
+    depth: int | None = None
+    """For a callee, its hops from the root."""
+    called_by: str | None = None
+    """For a callee past the first hop, the symbol through which it was reached."""
+    callee_bodies: "CalleeBodies | None" = None
+
+
+class CalleeBodies(Record):
+    """What a symbol calls, followed along exact calls."""
+
+    depth: int
+    callees: list[SymbolSource]
+    not_rendered: list[NotRendered]
+    possible: list[str]
+    """Implementers and overrides that the calls may reach instead."""
+    unknown: int
+    """How many calls could not be proved."""
+    omitted: str | None = None
+
+
+class Ambiguous(Response):
+    """Several definitions match. None is picked."""
+
+    symbol_id: str
+    ambiguous: bool = True
+    candidates: list[SymbolSource]
+    not_rendered: list[NotRendered] | None = None
+    omitted: str | None = None
+
+
+class RangeSource(Response):
+    """Lines of any text file."""
+
+    symbol_id: str
+    file: str
+    kind: str = "range"
+    start_line: int
+    end_line: int
+    total_lines: int
+    source: str
+    truncated: bool
+    continuation: str | None = None
+    verified: bool = True
+    claims: list[Claim] | None = None
+    claims_unavailable: bool | None = None
+
+
+class Omission(Response):
+    """Content that an earlier response left out."""
+
+    symbol_id: str
+    kind: str = "omission"
+    content: str
+    source: str
+    """What stored it."""
+    created_at: str
+    original_tokens: int
+    """An estimate, at four characters a token."""
+    truncated: bool = False
+
+
+Answer = SymbolSource | Ambiguous | RangeSource | Omission
+
+
+class Answers(Response):
+    """The answers to several IDs, in the order asked."""
+
+    results: list[Answer | Failure]
+    not_rendered: list[NotRendered] | None = None
+    omitted: str | None = None
