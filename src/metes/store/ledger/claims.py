@@ -1,0 +1,134 @@
+"""The rows of claims, and of the proposals' holds on them."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import Any, Literal, NamedTuple
+
+from metes.store.ledger.database import Transaction, escaped, marks, unescaped
+from metes.store.ledger.schema import LIVE
+
+
+class ClaimRow(NamedTuple):
+    """A claim as it is stored. The fields from `status` on can change."""
+
+    id: str
+    token: int
+    kind: Literal["directory", "file", "symbol"]
+    path: str
+    name: str
+    type: str
+    owner: str
+    created_at: float
+    status: str
+    reason: str
+    ttl: int
+    leased_until: float
+    """The end of the owner's own lease; 0 once its agent has ended."""
+    expires_at: float
+    """The same, or later while an open proposal keeps it."""
+    machine: str
+    fingerprint: str
+    work_tree: str
+    """With `machine`, where `fingerprint` was taken."""
+    enclosing: tuple[str, ...]
+    expected: tuple[str, ...]
+    """Fingerprints of checked edits that may or may not have been written, oldest first."""
+    agents: tuple[str, ...]
+    """The agents that a hook saw asking for it."""
+
+
+_COLUMNS = ", ".join(ClaimRow._fields)
+_CHANGING = ClaimRow._fields.index("status")
+
+
+def insert(tx: Transaction, row: ClaimRow) -> None:
+    values = _encoded(tx, row)
+    tx.run(
+        f"INSERT INTO claims (project, {_COLUMNS}) VALUES (?, {marks(values)})", tx.project, *values
+    )
+
+
+def update(tx: Transaction, row: ClaimRow) -> None:
+    changes = ", ".join(f"{column} = ?" for column in ClaimRow._fields[_CHANGING:])
+    values = _encoded(tx, row)[_CHANGING:]
+    tx.run(f"UPDATE claims SET {changes} WHERE project = ? AND id = ?", *values, tx.project, row.id)
+
+
+def by_id(tx: Transaction, claim_id: str) -> ClaimRow | None:
+    return next(iter(_select(tx, "id = ?", claim_id)), None)
+
+
+def everything(tx: Transaction) -> list[ClaimRow]:
+    """Ended claims too."""
+    return _select(tx, "TRUE")
+
+
+def unended(tx: Transaction, owner: str | None = None) -> list[ClaimRow]:
+    """Claims that nothing has ended yet, which includes overdue ones."""
+    return _select(tx, LIVE) if owner is None else _select(tx, f"{LIVE} AND owner = ?", owner)
+
+
+def unended_near(tx: Transaction, paths: Iterable[str]) -> list[ClaimRow]:
+    """The unended claims at, above or below any of the paths, found through the index."""
+    found: dict[str, ClaimRow] = {}
+    for path in {tx.stored_path(path) for path in paths}:
+        if not path:
+            return unended(tx)
+        above = ["", path, *(path[:at] for at, letter in enumerate(path) if letter == "/")]
+        rows = _select(tx, f"{LIVE} AND path IN ({marks(above)})", *above)
+        # "0" is the character after "/".
+        rows += _select(tx, f"{LIVE} AND path > ? AND path < ?", f"{path}/", f"{path}0")
+        found.update((row.id, row) for row in rows)
+    return sorted(found.values(), key=lambda row: row.token)
+
+
+def overdue(tx: Transaction) -> list[ClaimRow]:
+    return _select(tx, f"{LIVE} AND expires_at <= ?", tx.now)
+
+
+def pin(tx: Transaction, proposal_id: str, rows: Collection[ClaimRow], until: float) -> None:
+    for row in rows:
+        tx.run(
+            "INSERT INTO proposal_claims VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            *(tx.project, proposal_id, row.id, row.token, until),
+        )
+
+
+def unpin(tx: Transaction, proposal_id: str) -> None:
+    tx.run(
+        "UPDATE proposal_claims SET kept_until = 0 WHERE project = ? AND proposal_id = ?",
+        *(tx.project, proposal_id),
+    )
+
+
+def used_by(tx: Transaction, proposal_id: str) -> list[ClaimRow]:
+    """The claims that a proposal was made under, whatever has become of them."""
+    used = "SELECT claim_id FROM proposal_claims WHERE project = ? AND proposal_id = ?"
+    return _select(tx, f"id IN ({used})", tx.project, proposal_id)
+
+
+def kept_until(tx: Transaction, claim_id: str) -> float:
+    """How long open proposals keep a claim alive; 0 if none does."""
+    kept = tx.run(
+        "SELECT kept_until FROM proposal_claims WHERE project = ? AND claim_id = ?",
+        *(tx.project, claim_id),
+    )
+    return max((until for (until,) in kept), default=0.0)
+
+
+def _select(tx: Transaction, condition: str, *values: object) -> list[ClaimRow]:
+    found = tx.run(
+        f"SELECT {_COLUMNS} FROM claims WHERE project = ? AND {condition}", tx.project, *values
+    )
+    return sorted((_decoded(tx, row) for row in found), key=lambda row: row.token)
+
+
+def _encoded(tx: Transaction, row: ClaimRow) -> list[object]:
+    stored = row._replace(path=tx.stored_path(row.path), work_tree=escaped(row.work_tree))
+    return [json.dumps(value) if isinstance(value, tuple) else value for value in stored]
+
+
+def _decoded(tx: Transaction, values: tuple[Any, ...]) -> ClaimRow:
+    lists = (() if text == "[]" else tuple(json.loads(text)) for text in values[-3:])
+    row = ClaimRow._make((*values[:-3], *lists))
+    return row._replace(path=tx.root_path(row.path), work_tree=unescaped(row.work_tree))

@@ -1,0 +1,45 @@
+"""The rows that say which agent has claimed under which owner name."""
+
+import json
+from typing import NamedTuple
+
+from metes.store.ledger.database import Transaction
+
+
+class Tie(NamedTuple):
+    owner: str
+    agent: str
+    parent: str
+    """The agent that started this one; empty for a session's main agent."""
+    at: float
+    requested: tuple[str, ...]
+    """The resources that it was seen asking for and has not been granted yet, as typed."""
+
+
+def put(tx: Transaction, tie: Tie) -> None:
+    tx.run(
+        "INSERT INTO ties VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (project, owner, agent) "
+        "DO UPDATE SET at = excluded.at, requested = excluded.requested",
+        *(tx.project, *tie[:-1], json.dumps(tie.requested)),
+    )
+
+
+def of_owner(tx: Transaction, owner: str) -> list[Tie]:
+    return _select(tx, "owner = ?", owner)
+
+
+def of_family(tx: Transaction, agent: str) -> list[Tie]:
+    """The ties of an agent and of those that it started."""
+    return _select(tx, "? IN (agent, parent)", agent)
+
+
+def remove_family(tx: Transaction, agent: str) -> None:
+    tx.run("DELETE FROM ties WHERE project = ? AND ? IN (agent, parent)", tx.project, agent)
+
+
+def _select(tx: Transaction, condition: str, value: str) -> list[Tie]:
+    found = tx.run(
+        f"SELECT {', '.join(Tie._fields)} FROM ties WHERE project = ? AND {condition} ORDER BY at",
+        *(tx.project, value),
+    )
+    return [Tie._make((*row[:-1], tuple(json.loads(row[-1])))) for row in found]
