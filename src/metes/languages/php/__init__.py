@@ -1,0 +1,51 @@
+"""PHP, alone or within HTML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.php.symbols import declarations, use_statements
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
+
+
+class Php(Language):
+    label = "php"
+    grammar = ("tree_sitter_php", "language_php")
+    separators = ("\\", "->")
+
+    def declared_encoding(self, raw: bytes) -> str | None:
+        head = raw[:1024]
+        if b"encoding" not in head:
+            return None
+        found = re.search(rb"""(?m)^(?:<\?php)?\s*declare *\( *encoding *= *['"]([\w-]+)""", head)
+        return found[1].decode() if found else None
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return declarations(root, data)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.php.repairs import REPAIRS
+
+        return REPAIRS
+
+    def is_test(self, path: str) -> bool:
+        return path.endswith("Test.php")
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        return (node.byte_range for node in use_statements(root))
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.php.calls import PhpResolver
+
+        return PhpResolver(project)
+
+
+LANGUAGE = Php()

@@ -1,0 +1,3 @@
+"""Valid PHP that the grammar rejects."""
+
+REPAIRS = ()

@@ -1,0 +1,56 @@
+"""Ruby."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.ruby.symbols import declarations, requires
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
+
+_CODECS = {"windows-31j": "cp932", "binary": "latin-1", "ascii-8bit": "latin-1"}
+"""Ruby's names for encodings that Python knows by others."""
+
+
+class Ruby(Language):
+    label = "ruby"
+    grammar = ("tree_sitter_ruby", "language")
+    separators = ("#",)
+
+    def declared_encoding(self, raw: bytes) -> str | None:
+        head = raw[:512]
+        if b"coding" not in head:
+            return None
+        found = re.match(rb"(?:#!.*\n)?[ \t]*#.*?coding[ \t]*[:=][ \t]*([\w.-]+)", head)
+        name = found[1].decode().lower() if found else ""
+        return _CODECS.get(name, name) or None
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return declarations(root, data)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.ruby.repairs import REPAIRS
+
+        return REPAIRS
+
+    def is_test(self, path: str) -> bool:
+        name = path.rpartition("/")[2]
+        return name.endswith(("_test.rb", "_spec.rb")) or name.startswith("test_")
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        return requires(root, data)
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.ruby.calls import RubyResolver
+
+        return RubyResolver(project)
+
+
+LANGUAGE = Ruby()

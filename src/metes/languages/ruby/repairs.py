@@ -1,0 +1,3 @@
+"""Valid Ruby that the grammar rejects."""
+
+REPAIRS = ()
