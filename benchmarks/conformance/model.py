@@ -83,6 +83,7 @@ class Edge(NamedTuple):
     path: str
     line: int
     name: str
+    """As written at the call; empty if that is not the target's name."""
     target_path: str
     target_name: str
     first_line: int
