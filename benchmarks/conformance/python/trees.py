@@ -18,7 +18,12 @@ RICH = Tree("pypi", "rich", "14.0.0")
 SYMBOL_TREES = (
     DJANGO,
     Folder("Python 3.14 standard library", lambda: newest_python() / "lib" / "python3.14"),
+    Tree("debian", "libpython3.11-testsuite", "3.11", "usr/lib/python3.11"),
+    Tree("pypi-sdist", "black", "25.1.0"),
+    Tree("pypi", "mypy", "1.15.0"),
+    Tree("pypi", "sqlalchemy", "2.0.40"),
+    Tree("pypi", "sympy", "1.13.3"),
     FLASK,
     RICH,
 )
-CALL_TREES = (FLASK, HTTPX, RICH)
+CALL_TREES = (FLASK, HTTPX, RICH, Tree("pypi", "scrapy", "2.12.0"))

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from metes.languages.base import Declaration, Language
 from metes.languages.python.declarations import find_declarations, find_imports
+from metes.languages.python.faults import find_faults
+
+if TYPE_CHECKING:
+    from metes.languages.repairing import Repair
 
 
 class Python(Language):
@@ -31,6 +36,14 @@ class Python(Language):
 
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
         return find_declarations(root, data)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.python.repairs import REPAIRS
+
+        return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return find_faults(root, data)
 
     def is_test(self, path: str) -> bool:
         stem = path.rpartition("/")[2].rpartition(".")[0].lower()

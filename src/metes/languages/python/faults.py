@@ -1,0 +1,227 @@
+"""Syntax errors that the grammar lets through.
+
+It treats a line break as space wherever a statement can't end, accepts an empty block and any
+indentation, and still knows Python 2. Every file pays for these checks, so they look at statements
+and enter an expression only to follow a line break.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from keyword import iskeyword
+
+from tree_sitter import Node
+
+from metes.languages.nodes import text_of
+from metes.languages.python.syntax import CLAUSES, CONTROL, DEFINITIONS, EXTRAS, parts
+
+_COMPOUND = CONTROL | CLAUSES | DEFINITIONS | {"decorated_definition"}
+_OPENERS = frozenset("([{")
+_BRACKETED = frozenset(
+    {
+        "argument_list",
+        "dictionary",
+        "dictionary_comprehension",
+        "generator_expression",
+        "list",
+        "list_comprehension",
+        "parameters",
+        "parenthesized_expression",
+        "set",
+        "set_comprehension",
+        "tuple",
+    }
+)
+_STRAY_KEYWORD = re.compile(rb"(?:and|as|elif|else|except|finally|in|is|or)(?![\w\x80-\xff])")
+"""No statement starts with these, so the grammar takes them for names."""
+_PYTHON_2_TOKENS = (
+    (rb"`", "string_start"),
+    (rb"<>", "<>"),
+    (rb"ur['\"]", "string_start"),
+    (rb"0(?<![\w.+-]0)0*[1-9]\d*(?![\w.])", "integer"),
+    (rb"L(?<=[0-9A-Fa-f]L)(?!\w)", "integer"),
+)
+"""Patterns that start with a literal, for speed, each with the node that makes it an error."""
+
+
+def find_faults(root: Node, data: bytes) -> list[int]:
+    return sorted({*_Layout(root, data).faults(), *_python_2_tokens(root, data)})
+
+
+class _Layout:
+    """A walk over statements. A margin is the line break and indentation before one."""
+
+    def __init__(self, root: Node, data: bytes) -> None:
+        self._root = root
+        self._data = data
+        self._faults: list[int] = []
+        self._pending: list[tuple[Node, bytes]] = []
+
+    def faults(self) -> list[int]:
+        self._check_block(self._root, b"\n")
+        while self._pending:
+            self._check_compound(*self._pending.pop())
+        return self._faults
+
+    def _check_block(self, block: Node, margin: bytes) -> None:
+        data, faults, width = self._data, self._faults, len(margin)
+        for node in block.named_children:
+            kind = node.type
+            if kind in EXTRAS:
+                continue
+            start, end = node.byte_range
+            if data[start - width : start] != margin and self._margin(start) not in (None, margin):
+                faults.append(start)
+            if kind in _COMPOUND:
+                self._pending.append((node, margin))
+                continue
+            if data.find(b"\n", start, end) >= 0:
+                faults += _bare_line_breaks(node.children, data)
+            if kind == "expression_statement":
+                if data[start] in b"aefio" and _STRAY_KEYWORD.match(data, start):
+                    faults.append(start)
+            elif kind in _IS_INVALID and _IS_INVALID[kind](node, data):
+                faults.append(start)
+
+    def _check_compound(self, node: Node, margin: bytes) -> None:
+        data, faults = self._data, self._faults
+        children, kind = node.children, node.type
+        start = colon = node.start_byte
+        for index, child in enumerate(children):
+            part = child.type
+            if part == ":":
+                colon = child.start_byte
+                if data.find(b"\n", start, colon) >= 0:
+                    faults += _bare_line_breaks(children[: index + 1], data)
+            elif part == "block":
+                # The block of a `match` starts right after the colon.
+                cases = parts(child) if kind == "match_statement" else [child]
+                if cases and child.named_child_count:
+                    self._check_block(child, self._margin(cases[0].start_byte) or margin)
+                else:
+                    faults.append(colon)
+            elif part in _COMPOUND or part == "decorator":
+                if index and self._margin(child.start_byte) not in (None, margin):
+                    faults.append(child.start_byte)
+                if part == "decorator":
+                    faults += _bare_line_breaks(child.children, data)
+                else:
+                    self._pending.append((child, margin))
+        if kind in _IS_INVALID and _IS_INVALID[kind](node, data):
+            faults.append(start)
+
+    def _margin(self, offset: int) -> bytes | None:
+        """None if the statement at `offset` goes on from earlier code."""
+        data, indent = self._data, b""
+        while True:
+            start = offset
+            while start and data[start - 1] in b" \t\f":
+                start -= 1
+            if start and data[start - 1] != 10:
+                return None
+            indent = data[start:offset].rpartition(b"\f")[2] or indent
+            offset = start - 2
+            if offset < 0 or data[offset] != 92 or self._is_comment(offset):
+                return b"\n" + indent
+
+    def _is_comment(self, offset: int) -> bool:
+        node = self._root.descendant_for_byte_range(offset, offset + 1)
+        return node is not None and node.type == "comment"
+
+
+def _bare_line_breaks(siblings: list[Node], data: bytes) -> Iterator[int]:
+    """Line breaks among or inside the nodes that no bracket, string or backslash allows."""
+    pending = [siblings]
+    while pending:
+        depth = 0
+        previous = -1
+        for node in pending.pop():
+            kind = node.type
+            start, end = node.byte_range
+            if kind == "comment":
+                continue
+            if not depth and previous >= 0 and data.find(b"\n", previous, start) >= 0:
+                gap = data[previous:start]
+                if b"#" in gap or b"\n" in gap.replace(b"\\\n", b""):
+                    yield previous - 1
+            previous = end
+            if kind in _OPENERS:
+                depth += 1
+            elif kind in (")", "]", "}"):
+                depth -= 1
+            elif not depth and kind not in _BRACKETED and data.find(b"\n", start, end) >= 0:
+                if kind != "string":
+                    pending.append(node.children)
+                elif _is_unterminated(data[start:end]):
+                    yield start
+
+
+def _is_unterminated(string: bytes) -> bool:
+    """Whether a string in single quotes runs over a line's end. Inside a field, that is allowed."""
+    if string.endswith((b'"""', b"'''")) or b"{" in string:
+        return False
+    return b"\n" in string.replace(b"\\\n", b"")
+
+
+def _python_2_tokens(root: Node, data: bytes) -> Iterator[int]:
+    for pattern, kind in _PYTHON_2_TOKENS:
+        search = re.compile(pattern).search
+        position = 0
+        while found := search(data, position):
+            node = root.descendant_for_byte_range(found.start(), found.start() + 1)
+            if node and node.type == kind:
+                yield found.start()
+            is_text = node and node.type in ("comment", "string_content")
+            position = node.end_byte if node and is_text else found.end()
+
+
+def _is_print_statement(node: Node, data: bytes) -> bool:
+    """`print >> log, text` and `print -1` are expressions in Python 3 too."""
+    rest = data[node.start_byte + len("print") : node.end_byte].lstrip()
+    return not rest.startswith((b">>", b"(", b"[", b"+", b"-", b"*"))
+
+
+def _raises_a_list(node: Node, data: bytes) -> bool:
+    return node.child_count > 1 and node.children[1].type == "expression_list"
+
+
+def _lacks_handler(node: Node, data: bytes) -> bool:
+    clauses = {child.type for child in node.named_children}
+    return "except_clause" not in clauses and (
+        "finally_clause" not in clauses or "else_clause" in clauses
+    )
+
+
+def _has_bad_header(node: Node, data: bytes) -> bool:
+    """A keyword as the name, a tuple as a parameter, or a required one after an optional one."""
+    name = node.child_by_field_name("name")
+    if name and iskeyword(text_of(name, data)):
+        return True
+    parameters = node.child_by_field_name("parameters")
+    text = data[parameters.start_byte + 1 : parameters.end_byte] if parameters else b""
+    if parameters is None or (b"=" not in text and b"(" not in text):
+        return False
+    optional = False
+    for parameter in parts(parameters):
+        kind = parameter.type
+        if data[parameter.start_byte] == ord("*"):
+            break
+        if kind == "tuple_pattern" or (optional and kind in ("identifier", "typed_parameter")):
+            return True
+        optional = optional or kind.endswith("default_parameter")
+    return False
+
+
+def _ends_in_comma(node: Node, data: bytes) -> bool:
+    return data[node.end_byte - 1] == ord(",")
+
+
+_IS_INVALID: dict[str, Callable[[Node, bytes], bool]] = {
+    "print_statement": _is_print_statement,
+    "exec_statement": lambda node, data: True,
+    "raise_statement": _raises_a_list,
+    "try_statement": _lacks_handler,
+    "function_definition": _has_bad_header,
+    "class_definition": _has_bad_header,
+    "import_statement": _ends_in_comma,
+    "import_from_statement": _ends_in_comma,
+}
