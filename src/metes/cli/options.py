@@ -36,11 +36,14 @@ def add_repo(parser: ArgumentParser) -> None:
     parser.add_argument("--repo", metavar="DIR", help="use another work tree of this repository")
 
 
-def from_working_directory(repository: Repository, target: str) -> str:
+def from_working_directory(repository: Repository, target: str, repo: str | None = None) -> str:
     """A path, ID or resource as typed, made absolute if it means the working directory.
 
     That is so when it starts with `./` or `../`, or when only the working directory has it.
+    With `repo`, paths are always from that work tree's root.
     """
+    if repo:
+        return target
     kind, colon, rest = target.partition(":")
     if not (colon and kind in ("symbol", "file", "directory")):
         kind, colon, rest = "", "", target

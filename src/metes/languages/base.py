@@ -64,6 +64,10 @@ class Language:
         """The encoding that the file names for itself."""
         return None
 
+    def prepare(self, data: bytes) -> bytes:
+        """A copy of the same length to parse, where the grammar would misread with no error."""
+        return data
+
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
         """Every declaration, in any order. The tree may hold errors.
 

@@ -65,7 +65,7 @@ def parse_source(language: Language, source: Source) -> tuple[Tree, Outline]:
         return run_parser(language.grammar, data, deadline)
 
     # Several grammars need the last line ended.
-    data = source.data if source.data.endswith(b"\n") else source.data + b"\n"
+    data = language.prepare(source.data if source.data.endswith(b"\n") else source.data + b"\n")
     tree = parse(data)
     if tree.root_node.has_error:
         from metes.languages.repairing import Attempt, repair

@@ -78,7 +78,7 @@ def _span(
         raise MetesError(
             "invalid_range",
             f"Lines {lines[0]}-{lines[1]} are outside {symbol.symbol_id(file.path)}, which is at "
-            f"{symbol.start_line}-{symbol.last_line}. If the file changed, ask for the symbol again.",
+            f"{symbol.start_line}-{symbol.last_line}. If it has moved, ask for the symbol again.",
         )
     return max(lines[0], symbol.start_line), lines[1] if lines[1] < symbol.last_line else last
 

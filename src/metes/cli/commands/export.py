@@ -1,0 +1,38 @@
+"""`metes export`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from metes.api import Repository
+from metes.cli.commands import Command
+from metes.cli.options import add_repo, open_repository
+from metes.cli.output import note, write_lines
+from metes.records import Record, to_json
+from metes.results.reading import Failure
+
+
+def _configure(parser: ArgumentParser) -> None:
+    parser.add_argument("what", choices=("symbols", "calls"), help="what to write, one a line")
+    add_repo(parser)
+
+
+def _export(options: Namespace) -> None:
+    export = _symbols if options.what == "symbols" else _calls
+    write_lines(map(to_json, export(open_repository(options), options.repo)))
+
+
+def _symbols(repository: Repository, repo: str | None) -> Iterator[Record]:
+    for row in repository.export_symbols(repo):
+        if isinstance(row, Failure):
+            note(f"{row.target}: {row.code}: {row.error}")
+        else:
+            yield row
+
+
+def _calls(repository: Repository, repo: str | None) -> Iterator[Record]:
+    return repository.export_calls(
+        repo, on_failure=lambda path, error: note(f"{path}: {error.code}: {error.message}")
+    )
+
+
+COMMANDS = {"export": Command(_configure, _export)}
