@@ -2,23 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from metes.languages.base import Declaration
-from metes.languages.typescript.declarations import Extractor
-from metes.languages.typescript.language import EcmaScript
+from metes.languages.base import Declaration, Language
+from metes.languages.javascript.declarations import ScriptExtractor
+from metes.languages.typescript.language import TSX, EcmaScript
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+
+_PRAGMA_BYTES = 1000
+"""How far into a file its `@flow` comment may be."""
 
 
 class JavaScript(EcmaScript):
     label = "javascript"
     grammar = ("tree_sitter_javascript", "language")
 
+    def dialect(self, path: str, raw: bytes) -> Language:
+        return _FLOW if b" @flow" in raw[:_PRAGMA_BYTES] else self
+
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
-        return Extractor(data).extract(root)
+        return ScriptExtractor(data).extract(root)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.typescript import repairs
+
+        return repairs.JAVASCRIPT
+
+
+class Flow(JavaScript):
+    """JavaScript with Flow's types, most of which the TSX grammar reads."""
+
+    grammar = TSX.grammar
+
+    def repairs(self) -> Sequence[Repair]:
+        return TSX.repairs()
 
 
 LANGUAGE = JavaScript()
+_FLOW = Flow()

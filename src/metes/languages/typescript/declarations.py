@@ -30,6 +30,8 @@ class Scope(NamedTuple):
     """Whether methods here are listed by default."""
     owner: str = ""
     """Qualifies members whose container is not a declaration around them."""
+    kind: str = "method"
+    """Of the functions among the members."""
 
 
 class Site(NamedTuple):
@@ -61,10 +63,15 @@ _TYPES = frozenset(
 )
 """Nodes that may have braces, but never a declaration."""
 _BEFORE_HEAD = ("decorator", "comment")
+_NAMELESS = (b"function", b"class")
+"""After these, a name without width is one that a repair gave to a default export."""
 
 
 class Extractor:
     """One walk over one tree. It enters only what can hold a declaration."""
+
+    lists_function_variables = False
+    """Whether a top-level `var` or `let` that holds a function is listed by default."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -94,6 +101,7 @@ class Extractor:
             "statement_block": self._block,
             "switch_case": self._block,
             "switch_default": self._block,
+            "labeled_statement": self._labeled,
             "for_statement": self._loop,
             "ERROR": self._error,
         }
@@ -148,15 +156,17 @@ class Extractor:
         if name:
             self.found.append(Declaration(name, kind, **details))
 
-    def enter_value(self, value: Node | None, name: str, scope: Scope) -> None:
+    def enter_value(
+        self, value: Node | None, name: str, scope: Scope, listed: bool = False
+    ) -> None:
         """Walk what `name` is bound to. A function or class that has no other name adds none."""
         if value is None:
             return
         inner = unwrapped(value)
         own = inner.child_by_field_name("name")
-        if own is None or text_of(own, self.data) == name:
+        if own is None or text_of(own, self.data) == name or (listed and inner.type == "class"):
             if inner.type == "class":
-                return self.enter_members(inner, Scope(scope.local, name))
+                return self.enter_members(inner, Scope(scope.local, name, listed))
             if inner.type in FUNCTION_VALUES:
                 return self.enter(inner, LOCAL)
         return self.pending.append(([inner], LOCAL if scope.local else MODULE))
@@ -176,7 +186,7 @@ class Extractor:
         else:
             self.enter(node, site.scope)
 
-    def variable(self, declarator: Node, site: Site, constant: bool, **bounds: Any) -> None:
+    def _variable(self, declarator: Node, site: Site, constant: bool, **bounds: Any) -> None:
         """Record the names that one part of a `const`, `let` or `var` statement declares."""
         name, value = map(declarator.child_by_field_name, ("name", "value"))
         if name is None:
@@ -188,7 +198,8 @@ class Extractor:
             bounds["signature"] = self.binding_head(bounds["start"], value, declarator)
             if plain:
                 kind = "function" if function else kind
-                self.declare(site, name, kind, None, minor=not constant, **bounds)
+                listed = constant or (function and self.lists_function_variables)
+                self.declare(site, name, kind, None, minor=not listed, **bounds)
             else:
                 for bound in bound_names(name):
                     self.declare(site, bound, kind, None, minor=True, encloses=False, **bounds)
@@ -226,15 +237,14 @@ class Extractor:
                 return
             inner = last
         if inner.type in FUNCTION_VALUES or inner.type == "class":
-            self.default_export(inner, site)
+            self._default_export(inner, site, inner.child_by_field_name("name"))
         elif inner.type in self.visitors:
             self.visitors[inner.type](inner, site)
         else:
             self.enter(inner, site.scope)
 
-    def default_export(self, value: Node, site: Site) -> None:
-        kind = "class" if value.type == "class" else "function"
-        name = value.child_by_field_name("name")
+    def _default_export(self, value: Node, site: Site, name: Node | None) -> None:
+        kind = "class" if "class" in value.type else "function"
         body = value.child_by_field_name("body")
         self.declare(site, name or "default", kind, body, minor=name is None)
         if kind == "class":
@@ -246,6 +256,9 @@ class Extractor:
     def _declaration(self, node: Node, site: Site) -> None:
         kind, name = _KINDS[node.type], node.child_by_field_name("name")
         if name is None:
+            return
+        if name.start_byte == name.end_byte and self.data.endswith(_NAMELESS, 0, name.end_byte):
+            self._default_export(node, site, None)
             return
         self.declare(site, name, kind, node.child_by_field_name("body"))
         if kind in ("class", "interface"):
@@ -283,7 +296,7 @@ class Extractor:
             own = Site(parts, index, site.scope)
             if index == 0 and data.find(b"\n", site.outer.start_byte, start) < 0:
                 own, start = site, site.outer.start_byte
-            self.variable(part, own, constant, start=start, end=end)
+            self._variable(part, own, constant, start=start, end=end)
 
     def _member(self, site: Site, name: Node, kind: str, body: Node | None, **details: Any) -> None:
         scope = site.scope
@@ -294,7 +307,7 @@ class Extractor:
 
     def _method(self, node: Node, site: Site) -> None:
         if name := node.child_by_field_name("name"):
-            self._member(site, name, "method", node.child_by_field_name("body"))
+            self._member(site, name, site.scope.kind, node.child_by_field_name("body"))
         self.enter(node, LOCAL)
 
     def _property(self, node: Node, site: Site) -> None:
@@ -317,7 +330,7 @@ class Extractor:
     def _pair(self, node: Node, site: Site) -> None:
         key, value = map(node.child_by_field_name, ("key", "value"))
         if key and value and (inner := unwrapped(value)).type in FUNCTION_VALUES:
-            self._member(site, key, "method", inner.child_by_field_name("body"))
+            self._member(site, key, site.scope.kind, inner.child_by_field_name("body"))
             self.enter_value(value, name_text(key, self.data), site.scope)
         else:
             self.enter(node, LOCAL if site.scope.local else MODULE)
@@ -336,6 +349,15 @@ class Extractor:
 
     def _block(self, node: Node, site: Site) -> None:
         self.pending.append((node.named_children, LOCAL))
+
+    def _labeled(self, node: Node, site: Site) -> None:
+        """A nested `global {…}` has been repaired into a labelled block."""
+        label, body = map(node.child_by_field_name, ("label", "body"))
+        if label and body and self.data[label.start_byte : label.end_byte + 1] == b"global":
+            self.declare(site, "global", "namespace", body, minor=True)
+            self.enter(body, site.scope)
+        else:
+            self._block(node, site)
 
     def _loop(self, node: Node, site: Site) -> None:
         """The `const` in the head of a `for` is no statement."""

@@ -45,11 +45,18 @@ class TypeScript(EcmaScript):
         return Extractor(data).extract(root)
 
     def repairs(self) -> Sequence[Repair]:
-        return ()
+        from metes.languages.typescript import repairs
+
+        return repairs.TYPESCRIPT
 
 
 class Tsx(TypeScript):
     grammar = ("tree_sitter_typescript", "language_tsx")
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.typescript import repairs
+
+        return repairs.TSX
 
 
 TSX = Tsx()

@@ -1,0 +1,10 @@
+"""The JavaScript trees: CommonJS, prototypes, modules and JSX."""
+
+from benchmarks.corpus import Tree
+
+SYMBOL_TREES = (
+    Tree("npm", "express", "5.1.0"),
+    Tree("npm", "lodash", "4.17.21"),
+    Tree("npm", "webpack", "5.102.0", "lib"),
+    Tree("npm", "three", "0.180.0", "src"),
+)

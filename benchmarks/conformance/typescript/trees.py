@@ -1,0 +1,14 @@
+"""The TypeScript trees: libraries, React code in TSX, and declaration files."""
+
+from benchmarks.corpus import EFFECT, ZOD, Tree
+
+SYMBOL_TREES = (
+    ZOD,
+    EFFECT,
+    Tree("npm", "rxjs", "7.8.2", "src"),
+    Tree("npm", "@trpc/server", "11.6.0", "src"),
+    Tree("npm", "@tanstack/react-router", "1.132.0", "src"),
+    Tree("npm", "react-aria-components", "1.13.0", "src"),
+    Tree("npm", "@types/node", "24.7.0"),
+    Tree("npm", "type-fest", "5.0.1"),
+)

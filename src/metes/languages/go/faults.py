@@ -1,0 +1,29 @@
+"""Broken Go that the grammar accepts."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+_TOP_LEVEL = ("_declaration", "package_clause", "comment")
+_COMMA_LISTS = ("argument_list", "parameter_list", "literal_value")
+
+
+def faults(root: Node, data: bytes) -> list[int]:
+    return sorted((*_statements_outside_functions(root), *_missing_commas(root, data)))
+
+
+def _statements_outside_functions(root: Node) -> Iterator[int]:
+    for node in root.named_children:
+        if not node.type.endswith(_TOP_LEVEL) or node.type == "short_var_declaration":
+            yield node.start_byte
+
+
+def _missing_commas(root: Node, data: bytes) -> Iterator[int]:
+    """A list that closes on a line of its own needs a comma after its last item."""
+    for closer in re.finditer(rb"\n(?<!,\n)[ \t]*[)}]", data):
+        node = root.named_descendant_for_byte_range(closer.end() - 1, closer.end())
+        if node and node.type in _COMMA_LISTS and node.end_byte == closer.end():
+            last = next(child for child in reversed(node.children[:-1]) if not child.is_extra)
+            if last.is_named:
+                yield last.end_byte

@@ -1,0 +1,119 @@
+"""Valid Go that the grammar rejects."""
+
+import re
+import time
+from collections.abc import Iterator
+from itertools import islice
+
+from metes import limits
+from metes.languages.go import LANGUAGE
+from metes.languages.grammars import run_parser
+from metes.languages.repairing import Attempt, Insertion, Repair, Rewrite
+
+_TOKEN = re.compile(
+    rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*`?|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+    rb"|[\w\x80-\xff]+|\+\+|--|[^ \t]",
+    re.DOTALL,
+)
+_ENDS_STATEMENT = re.compile(rb"""[\w\x80-\xff"'`)\]}]|\+\+|--""")
+_OPENERS, _CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
+_TYPE_STARTS = frozenset(b"[ ( * < map chan func struct interface".split())
+_LONGEST_TYPE = 2000
+"""In tokens. Each argument is parsed alone, so a limit keeps nested calls linear."""
+
+
+def _tokens(data: bytes, start: int = 0) -> Iterator[re.Match[bytes]]:
+    """Line ends are tokens; comments are not."""
+    return (token for token in _TOKEN.finditer(data, start) if token[0][:2] not in (b"//", b"/*"))
+
+
+def group_closed_on_the_line(attempt: Attempt) -> Iterator[Rewrite]:
+    """`const (A = 1)`: the last spec of a group needs no semicolon."""
+    is_group: list[bool] = []
+    previous = last_word = b""
+    end = 0
+    for token in _tokens(attempt.data):
+        text = token[0]
+        if text in _OPENERS:
+            is_group.append(text == b"(" and last_word in (b"const", b"var"))
+        elif text in _CLOSERS and is_group and is_group.pop() and _ENDS_STATEMENT.match(previous):
+            yield Insertion(end, b";")
+        previous, end = text, token.end()
+        last_word = last_word if text == b"\n" else text
+
+
+def new_or_make_of_a_value(attempt: Attempt) -> Iterator[Rewrite]:
+    """`new(n + 1)`, or a call to a function named `make`: the grammar demands a type first."""
+    name = None
+    for token in _tokens(attempt.data):
+        if name and token[0] == b"(" and not _is_sound_call(attempt, name, token.end()):
+            yield name.start(), name[0].upper()
+        name = token if token[0] in (b"new", b"make") else None
+
+
+def _is_sound_call(attempt: Attempt, name: re.Match[bytes], arguments: int) -> bool:
+    node = attempt.root.descendant_for_byte_range(name.start(), arguments)
+    if node and node.type == "call_expression" and not node.has_error:
+        return True
+    argument = _first_argument(attempt.data, arguments)
+    if not argument or argument[0][0] not in _TYPE_STARTS:
+        return False
+    probe = b"var _ %s\n" % attempt.data[argument[0].start() : argument[-1].end()]
+    deadline = time.monotonic() + limits.PARSE_SECONDS
+    return not run_parser(LANGUAGE.grammar, probe, deadline).root_node.has_error
+
+
+def _first_argument(data: bytes, start: int) -> list[re.Match[bytes]]:
+    argument: list[re.Match[bytes]] = []
+    depth = 0
+    for token in islice(_tokens(data, start), _LONGEST_TYPE):
+        depth += (token[0] in _OPENERS) - (token[0] in _CLOSERS)
+        if depth < 0 or (depth == 0 and token[0] == b","):
+            return argument
+        if token[0] != b"\n":
+            argument.append(token)
+    return []
+
+
+def empty_initializer(attempt: Attempt) -> Iterator[Rewrite]:
+    """`if ; ready {` and `switch ; {`."""
+    previous = b""
+    for token in _tokens(attempt.data):
+        if token[0] == b";" and previous in (b"if", b"switch"):
+            yield token.start(), b" "
+        previous = token[0]
+
+
+def comment_as_line_end(attempt: Attempt) -> Iterator[Rewrite]:
+    """A `/* */` comment that spans lines ends a statement, as a line end does."""
+    tokens = list(_TOKEN.finditer(attempt.data))
+    for before, comment, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        spans_lines = comment[0].startswith(b"/*") and b"\n" in comment[0]
+        if spans_lines and after[0] != b"\n" and _ENDS_STATEMENT.match(before[0]):
+            yield Insertion(before.end(), b"\n")
+
+
+def method_of_a_type_literal(attempt: Attempt) -> Iterator[Rewrite]:
+    """`interface{ M() }.M` and `struct{ T }.M`: make a value of the type."""
+    opened: list[tuple[bytes, int]] = []
+    previous, previous_start = b"", 0
+    for token in _tokens(attempt.data):
+        if token[0] == b"{":
+            opened.append((previous, previous_start))
+        elif token[0] == b"}" and opened:
+            keyword, start = opened.pop()
+            if keyword in (b"struct", b"interface") and re.match(
+                rb"\.\w", attempt.data[token.end() : token.end() + 2]
+            ):
+                yield Insertion(start, b"[]")
+                yield Insertion(token.end(), b"{}")
+        previous, previous_start = token[0], token.start()
+
+
+REPAIRS: tuple[Repair, ...] = (
+    new_or_make_of_a_value,
+    group_closed_on_the_line,
+    empty_initializer,
+    comment_as_line_end,
+    method_of_a_type_literal,
+)
