@@ -55,6 +55,10 @@ class Language:
     """Whether valid files fail to parse so often that a strict listing would be useless."""
     indented_blocks = False
     """Whether a block ends by indentation rather than with a closing token."""
+    opening = b""
+    """What a piece of a file needs before it in order to be read as code."""
+    memberless_kinds: tuple[str, ...] = ()
+    """Kinds of type whose methods are declared outside them, so that claims on the two are apart."""
 
     def dialect(self, path: str, raw: bytes) -> Language:
         """The variant that reads this file, where the extension or the content decides."""
@@ -85,6 +89,14 @@ class Language:
         `data` is the text that was parsed, with its repairs.
         """
         return ()
+
+    def stand_in(self, lines: bytes) -> bytes:
+        """Valid lines of the same length to put in place of broken ones, if blanks won't do."""
+        return b""
+
+    def starts_declaration(self, code: bytes) -> bool:
+        """Whether a line of code, broken or not, surely starts something new."""
+        return False
 
     def is_test(self, path: str) -> bool:
         """Whether the path follows the language's naming for tests."""

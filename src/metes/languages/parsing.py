@@ -1,6 +1,5 @@
 """From one file's bytes to its tree and outline."""
 
-import time
 from functools import cached_property
 
 from tree_sitter import Node, Tree
@@ -9,8 +8,8 @@ from metes import limits
 from metes.errors import MetesError
 from metes.files.source import Source
 from metes.languages.base import Language
-from metes.languages.grammars import OutOfTime, run_parser
-from metes.languages.nodes import error_spans
+from metes.languages.checking import Checker
+from metes.languages.grammars import OutOfTime
 from metes.languages.outline import Outline, Symbol, TooDeep, build_symbols
 
 
@@ -59,21 +58,17 @@ class SourceFile:
 
 def parse_source(language: Language, source: Source) -> tuple[Tree, Outline]:
     """Parse, repair what the grammar wrongly rejects, and recover from what is really broken."""
-    deadline = time.monotonic() + limits.PARSE_SECONDS
-
-    def parse(data: bytes) -> Tree:
-        return run_parser(language.grammar, data, deadline)
-
+    checker = Checker(language, limits.PARSE_SECONDS)
     # Several grammars need the last line ended.
     data = language.prepare(source.data if source.data.endswith(b"\n") else source.data + b"\n")
-    tree = parse(data)
-    if tree.root_node.has_error:
-        from metes.languages.repairing import Attempt, repair
+    checked = checker.check(data)
+    if not checked.errors:
+        declarations = language.declarations(checked.tree.root_node, source.data)
+        return checked.tree, Outline(build_symbols(declarations, source), [])
 
-        best = repair(Attempt(data, tree), language.repairs(), parse)
-        data, tree = best.data, best.tree
-    root = tree.root_node
-    errors = [start for start, _ in error_spans(root)] or list(language.faults(root, data))
-    declarations = language.declarations(root, source.data)
-    symbols = build_symbols(declarations, source, (lambda _: False) if errors else None)
-    return tree, Outline(symbols, [source.position(offset) for offset in errors[:20]])
+    from metes.languages.recovery import recover
+
+    found = recover(checker, source.data, data, checked)
+    symbols = build_symbols(found.declarations, source, found.is_verified)
+    errors = [source.position(offset) for offset in found.errors[: limits.SYNTAX_ERRORS]]
+    return found.tree, Outline(symbols, errors)

@@ -45,6 +45,15 @@ class Python(Language):
     def faults(self, root: Node, data: bytes) -> Iterable[int]:
         return find_faults(root, data)
 
+    def stand_in(self, lines: bytes) -> bytes:
+        """An expression over the same lines, so that the block around it keeps its end."""
+        start, end = len(lines) - len(lines.lstrip()), len(lines.rstrip())
+        expression = b"(" + b" " * (end - start - 2) + b")" if end - start > 1 else b"0"
+        return lines[:start] + expression + lines[end:]
+
+    def starts_declaration(self, code: bytes) -> bool:
+        return bool(re.match(rb"(?:async|def|class)\b|@", code))
+
     def is_test(self, path: str) -> bool:
         stem = path.rpartition("/")[2].rpartition(".")[0].lower()
         return (

@@ -1,0 +1,116 @@
+"""Serving the undamaged parts of a file with syntax errors.
+
+A parser's own recovery can move the bounds of code far from an error, and not say so. Indentation
+usually survives an edit, so the file is cut into blocks by its layout, and each block is parsed
+alone within the lines around it. The blocks that fail are blanked in a copy, which must then parse
+cleanly. A symbol is verified only if it lies wholly inside a block that passed.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+from typing import NamedTuple
+
+from tree_sitter import Tree
+
+from metes.languages.base import Declaration
+from metes.languages.checking import Checked, Checker
+from metes.languages.grammars import OutOfTime
+from metes.languages.recovery.conflicts import Conflict, find_conflicts, without_conflicts
+from metes.languages.recovery.layout import code_lines, has_open_quote
+from metes.languages.recovery.salvage import salvage
+from metes.languages.recovery.search import Findings, Search, Span
+
+_SMALL_DAMAGE_LINES = 20
+
+
+class Recovered(NamedTuple):
+    tree: Tree
+    declarations: list[Declaration]
+    errors: list[int]
+    is_verified: Callable[[Declaration], bool]
+
+
+def recover(checker: Checker, original: bytes, data: bytes, failed: Checked) -> Recovered:
+    """What can be said of a file whose text `data` gave `failed`."""
+    language = checker.language
+    conflicts = find_conflicts(data)
+    if conflicts or not language.partial_by_default:
+        try:
+            if recovered := _by_layout(checker, original, data, failed, conflicts):
+                return recovered
+        except OutOfTime:
+            pass
+    declarations = list(language.declarations(failed.tree.root_node, original))
+    errors = sorted({start for start, _ in failed.errors})
+    if conflicts:
+        errors = [conflict.start for conflict in conflicts]
+    elif language.partial_by_default:
+        touched = _touches(failed.errors)
+        return Recovered(failed.tree, declarations, errors, lambda found: not touched(found))
+    return Recovered(failed.tree, declarations, errors, lambda _: False)
+
+
+def _by_layout(
+    checker: Checker, original: bytes, data: bytes, checked: Checked, conflicts: list[Conflict]
+) -> Recovered | None:
+    if conflicts:
+        data, checked = without_conflicts(checker, data, conflicts)
+    findings = Findings([], [(0, len(data))])
+    if checked.errors:
+        findings = _search(checker, data, checked)
+        checked = checker.check(findings.blanked(checker.language, data, 0, len(data)))
+        if checked.errors:
+            return None
+    declarations = list(checker.language.declarations(checked.tree.root_node, original))
+    errors = [conflict.start for conflict in conflicts]
+    for damage in findings.damage:
+        saved, error = salvage(checker, data, damage)
+        declarations += saved
+        errors.append(error)
+    trusted = _within(findings.trusted)
+    contested = _touches([(conflict.start, conflict.end) for conflict in conflicts])
+    reaches = [conflict for conflict in conflicts if checker.language.indented_blocks]
+
+    def is_verified(found: Declaration) -> bool:
+        return (
+            trusted(found)
+            and not contested(found)
+            and not any(conflict.may_extend(data, found.start, found.end) for conflict in reaches)
+        )
+
+    return Recovered(checked.tree, declarations, sorted(errors), is_verified)
+
+
+def _search(checker: Checker, data: bytes, failed: Checked) -> Findings:
+    """The failed tree says which lines are inside strings, unless a quote is what's broken."""
+    language = checker.language
+    first = Search(checker, data, code_lines(data, language, failed.tree.root_node)).run()
+    texts = [data[damage.start : damage.end] for damage in first.damage]
+    if all(text.count(b"\n") < _SMALL_DAMAGE_LINES and not has_open_quote(text) for text in texts):
+        return first
+    second = Search(checker, data, code_lines(data, language, None)).run()
+    return min(first, second, key=lambda found: sum(d.end - d.start for d in found.damage))
+
+
+def _within(spans: list[Span]) -> Callable[[Declaration], bool]:
+    """A test of whether a declaration lies inside one of the spans, which don't overlap."""
+    ordered = sorted(spans)
+
+    def test(found: Declaration) -> bool:
+        index = bisect_right(ordered, found.start, key=lambda span: span[0])
+        return index > 0 and found.end <= ordered[index - 1][1]
+
+    return test
+
+
+def _touches(spans: list[Span]) -> Callable[[Declaration], bool]:
+    """A test of whether a declaration meets any of the spans."""
+    ordered = sorted(spans)
+    furthest = list(accumulate((end for _, end in ordered), max))
+
+    def test(found: Declaration) -> bool:
+        index = bisect_right(ordered, found.end, key=lambda span: span[0])
+        return index > 0 and furthest[index - 1] >= found.start
+
+    return test

@@ -1,0 +1,102 @@
+"""Cutting a text into blocks by its indentation alone.
+
+These rules are only guesses at where to cut. The parser checks every block, so a wrong guess can
+cost precision but never correctness.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from metes.languages.base import Language
+
+_CONTINUES = re.compile(
+    rb"[)\]}>{.,?:|&=]|\*/|(?:else|elif|elsif|except|finally|catch|end|rescue|ensure|where)\b"
+)
+_ANNOTATES = (b"@", b"#[")
+_COMMENT = re.compile(rb"//|#(?![\w\[])")
+_MULTILINE_TYPES = ("string", "comment", "heredoc")
+
+
+class Line(NamedTuple):
+    """A line of code, with the lines of any string or comment that starts on it."""
+
+    start: int
+    indent: int
+    end: int
+
+    @property
+    def code(self) -> int:
+        return self.start + self.indent
+
+
+def code_lines(data: bytes, language: Language, root: Node | None) -> list[Line]:
+    """The lines that hold code. Without a tree, the lines of long strings count as code too."""
+    lines: list[Line] = []
+    end = 0
+    for text in data.splitlines(keepends=True):
+        start, end = end, end + len(text)
+        code = text.lstrip()
+        if not code:
+            continue
+        line = Line(start, len(text) - len(code), end)
+        if lines and root and _inside_token(root, line):
+            lines[-1] = lines[-1]._replace(end=end)
+        elif not _is_comment(code, language):
+            lines.append(line)
+    return lines
+
+
+def blocks(data: bytes, lines: list[Line]) -> list[list[Line]]:
+    """Each line at the first one's level, with what is indented under it or continues it."""
+    starts = []
+    annotated = False
+    for index, line in enumerate(lines):
+        if line.indent > lines[0].indent or (index and _CONTINUES.match(data, line.code)):
+            continue
+        if not annotated:
+            starts.append(index)
+        annotated = data.startswith(_ANNOTATES, line.code)
+    return [lines[first:last] for first, last in pairwise([*starts, len(lines)])]
+
+
+def header_line(data: bytes, block: list[Line]) -> Line:
+    """The block's first line after its decorators."""
+    own = (line for line in block if line.indent <= block[0].indent)
+    for line in own:
+        if not data.startswith(_ANNOTATES, line.code) and not _CONTINUES.match(data, line.code):
+            return line
+    return block[0]
+
+
+def indented_runs(block: list[Line]) -> Iterator[list[Line]]:
+    """The runs of lines indented under a block's own, without any hanging part of its header."""
+    for deeper, group in groupby(block, key=lambda line: line.indent > block[0].indent):
+        if deeper:
+            run = list(group)
+            indents = [line.indent for line in run]
+            yield run[indents.index(min(indents)) :]
+
+
+def has_open_quote(text: bytes) -> bool:
+    """Whether the text seems to open or close a string or comment that spans lines."""
+    odd = any(text.count(quote) % 2 for quote in (b'"""', b"'''", b"`"))
+    return odd or text.count(b"/*") != text.count(b"*/")
+
+
+def has_open_bracket(text: bytes) -> bool:
+    return any(text.count(pair[:1]) != text.count(pair[1:]) for pair in (b"()", b"[]", b"{}"))
+
+
+def _is_comment(code: bytes, language: Language) -> bool:
+    looks_so = _COMMENT.match(code) or (language.indented_blocks and code.startswith(b"#"))
+    return bool(looks_so) and b'"""' not in code and b"'''" not in code and not code.count(b"`") % 2
+
+
+def _inside_token(root: Node, line: Line) -> bool:
+    """Whether the line end before this line is part of a string or a comment."""
+    node = root.descendant_for_byte_range(line.start - 1, line.code + 1)
+    return bool(node and any(word in node.type for word in _MULTILINE_TYPES))
