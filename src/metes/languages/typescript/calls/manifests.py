@@ -1,0 +1,67 @@
+"""Reading `tsconfig.json` and `package.json`, where any value may be missing or of any type."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+
+_STRING = r'("(?:[^"\\\n]|\\.)*+")'
+_COMMENT = re.compile(_STRING + r"|//.*|/\*[\s\S]*?(?:\*/|\Z)")
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
+
+Manifest = dict[str, object]
+
+
+def parse_manifest(text: str) -> Manifest | None:
+    """A JSON object that may have comments and trailing commas; None if it is malformed."""
+    for pattern in (_COMMENT, _TRAILING_COMMA):
+        text = pattern.sub(lambda found: found[1] or " ", text)
+    try:
+        value = json.loads(text.lstrip("\ufeff").strip() or "{}")
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def section(value: object) -> Manifest:
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """A string, or the strings in a list."""
+    return [
+        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)
+    ]
+
+
+def joined(folder: str, path: str) -> str:
+    """A root-relative path. It starts with `..` or `/` if it leaves the root."""
+    path = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
+    return "" if path == "." else path
+
+
+def is_relative(specifier: str) -> bool:
+    return specifier in (".", "..") or specifier.startswith(("./", "../"))
+
+
+def is_under(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def folders_upwards(folder: str) -> Iterator[str]:
+    """A folder and each one above it, ending with the root."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
+
+
+def best_match(patterns: Manifest, text: str) -> tuple[str, str] | None:
+    """The key that matches most closely, and what its `*` stands for."""
+    if text in patterns:
+        return text, ""
+    for key in sorted(patterns, key=lambda key: (-key.find("*"), -len(key))):
+        before, star, after = key.partition("*")
+        if star and len(text) >= len(key) - 1 and text.startswith(before) and text.endswith(after):
+            return key, text[len(before) : len(text) - len(after)]
+    return None
