@@ -2,16 +2,18 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from metes.files.config import Config, load_config
 from metes.files.guard import has_secret_name
 from metes.files.root import Checkout, Root, checkout_at, find_checkout
 from metes.languages.registry import EXTENSIONS, extension_of
 
-_NEVER_ENTERED = frozenset({".git", ".metes"})
+NEVER_ENTERED = frozenset({".git", ".metes"})
 _SKIPPED_WITHOUT_GIT = frozenset({"node_modules", "__pycache__", ".hg", ".svn", ".jj"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_JUNCTION = 0xA0000003
+"""How Windows marks its other kind of link to a folder."""
 
 
 def list_files(root: Root, under: str = "") -> list[str]:
@@ -29,27 +31,33 @@ def list_files(root: Root, under: str = "") -> list[str]:
     return found
 
 
-def list_names(root: Root, under: str = "") -> list[str]:
+def list_names(root: Root, under: str = "", wanted: Callable[[str], bool] = bool) -> list[str]:
     """Like `list_files`, but a name may be that of a deleted file, a symlink or a device."""
-    admits = admission(root, load_config(root))
-    return sorted(filter(admits, set(_names(root, under.strip("/")))))
+    admits = _admission(root, load_config(root))
+    return sorted(filter(admits, set(filter(wanted, _names(root, under.strip("/"))))))
 
 
-def admission(root: Root, config: Config) -> Callable[[str], bool]:
+def is_dependency(folder: str, entries: Iterable[str]) -> bool:
+    """Whether a folder with these entries is left out when there is no git to say."""
+    name = folder.rstrip("/").rpartition("/")[2]
+    return name in _SKIPPED_WITHOUT_GIT or not _ENVIRONMENT_MARKS.isdisjoint(entries)
+
+
+def _admission(root: Root, config: Config) -> Callable[[str], bool]:
     """A test of whether a path that isn't ignored may be listed."""
-    state = _state_folders(root)
-    folders = {"": True}
+    folders = {"": True} | dict.fromkeys(_state_folders(root), False)
 
     def is_open(folder: str) -> bool:
-        if folder not in folders:
-            absolute = root.join(folder)
+        unknown = []
+        while folder not in folders:
+            unknown.append(folder)
+            folder = folder.rpartition("/")[0]
+        verdict = folders[folder]
+        for folder in reversed(unknown):
+            verdict = verdict and folder.rpartition("/")[2].lower() not in NEVER_ENTERED
             # Git goes on listing tracked files after a link has replaced their folder.
-            folders[folder] = (
-                _NEVER_ENTERED.isdisjoint(folder.lower().split("/"))
-                and not f"{folder}/".startswith(state)
-                and os.path.realpath(absolute) == absolute
-            )
-        return folders[folder]
+            folders[folder] = verdict = verdict and not _is_link(f"{root.path}/{folder}")
+        return verdict
 
     def is_allowed(path: str) -> bool:
         secret = has_secret_name(path) and extension_of(path) not in EXTENSIONS
@@ -63,13 +71,21 @@ def admission(root: Root, config: Config) -> Callable[[str], bool]:
     return lambda path: include.covers(path) and not exclude.covers(path) and is_allowed(path)
 
 
+def _is_link(absolute: str) -> bool:
+    try:
+        status = os.lstat(absolute)
+    except OSError:
+        return False
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
+
+
 def _state_folders(root: Root) -> tuple[str, ...]:
     """The folders in the root that the environment gives to the cache and the stores."""
     inside = os.path.join(root.path, "")
     settings = filter(None, map(os.environ.get, ("METES_CACHE_DIR", "METES_STORE")))
     folders = (os.path.realpath(os.path.expanduser(setting)) for setting in settings)
     return tuple(
-        folder[len(inside) :].replace(os.sep, "/") + "/"
+        folder[len(inside) :].replace(os.sep, "/")
         for folder in folders
         if folder.startswith(inside)
     )
@@ -92,8 +108,8 @@ def _names(root: Root, under: str) -> Iterator[str]:
                 yield prefix + name
                 continue
             top = part.join(name[:-1])
-            checkout = None if os.path.islink(top) else checkout_at(top)
-            if checkout and not _is_second_work_tree(root, checkout):
+            checkout = None if _is_link(top) else checkout_at(top)
+            if checkout and not is_second_work_tree(root, checkout):
                 pending.append((Root(top, checkout), prefix + name, wanted[len(name) :]))
 
 
@@ -107,7 +123,7 @@ def _repository_around(root: Root, path: str) -> str:
     return nested
 
 
-def _is_second_work_tree(root: Root, nested: Checkout) -> bool:
+def is_second_work_tree(root: Root, nested: Checkout) -> bool:
     """Whether a nested work tree belongs to a repository that is listed already."""
     if root.checkout and nested.common_dir == root.checkout.common_dir:
         return True
@@ -157,24 +173,24 @@ def _walk(root: Root, under: str) -> Iterator[str]:
     pending = [(f"{under}/" if under else "", rules)]
     while pending:
         folder, rules = pending.pop()
-        entries = _entries(os.path.join(root.path, folder))
+        entries = entries_of(os.path.join(root.path, folder))
         if folder and ".git" in entries and checkout_at(root.join(folder[:-1])):
             yield folder
             continue
-        if folder and not _ENVIRONMENT_MARKS.isdisjoint(entries):
+        if folder and is_dependency(folder, entries):
             continue
         if folder and ".gitignore" in entries:
             rules = rules.with_file(root.join(f"{folder}.gitignore"), outer + folder)
         for name, is_folder in entries.items():
-            if name in _NEVER_ENTERED or rules.ignores(outer + folder + name, is_folder):
+            if name in NEVER_ENTERED or rules.ignores(outer + folder + name, is_folder):
                 continue
-            if not is_folder:
-                yield folder + name
-            elif name not in _SKIPPED_WITHOUT_GIT:
+            if is_folder:
                 pending.append((f"{folder}{name}/", rules))
+            else:
+                yield folder + name
 
 
-def _entries(folder: str) -> dict[str, bool]:
+def entries_of(folder: str) -> dict[str, bool]:
     """Each name in a folder, and whether it is a folder itself."""
     try:
         with os.scandir(folder) as entries:

@@ -1,0 +1,50 @@
+"""What is known about each file of one work tree, and the stamp that it is good for."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from metes.errors import MetesError
+from metes.search.stamps import UNSETTLED
+
+SOURCE, VENDORED, TEST = range(3)
+"""Whose code a file is, best first."""
+
+
+class Entry(NamedTuple):
+    stamp: int
+    language: str = ""
+    """Empty for a file without an extension that turned out not to be a script."""
+    key: str = ""
+    """Where the cache has its facts."""
+    origin: int = SOURCE
+    problem: str = ""
+    """The code of its failure, or `syntax_error`."""
+    message: str = ""
+    names: bytes = b""
+
+    @property
+    def failure(self) -> MetesError | None:
+        """Why it has no facts."""
+        return MetesError(self.problem, self.message) if self.problem and not self.key else None
+
+
+def outdated(stamps: Mapping[str, int], known: Mapping[str, Entry]) -> dict[str, int]:
+    """The files that have to be read, because no entry is good for their stamp."""
+    return {
+        path: stamp
+        for path, stamp in stamps.items()
+        if stamp == UNSETTLED or path not in known or known[path].stamp != stamp
+    }
+
+
+def encode_catalog(entries: Mapping[str, Entry]) -> bytes:
+    columns = list(zip(*entries.values(), strict=True)) or [()]
+    head = json.dumps([list(entries), *columns[:-1]], separators=(",", ":"))
+    return b"\0".join((head.encode(), *columns[-1]))
+
+
+def decode_catalog(encoded: bytes) -> dict[str, Entry]:
+    head, *names = encoded.split(b"\0")
+    paths, *columns = json.loads(head)
+    return dict(zip(paths, map(Entry._make, zip(*columns, names, strict=True)), strict=True))

@@ -1,0 +1,32 @@
+"""Where a symbol has gone."""
+
+import re
+
+from metes.errors import SetupError
+from metes.search.finding import symbols_of
+from metes.search.index import Index
+from metes.search.query import Query, Tier
+from metes.search.ranking import Hit, best_hits
+from metes.workspace import Workspace
+
+
+def elsewhere(workspace: Workspace, name: str, limit: int) -> list[str]:
+    """The IDs of definitions with this name in any file: in the same scope first, then in any.
+
+    `name` is the part of an ID after its path. Only files that hold the name are parsed.
+    """
+    query = Query(re.sub(r"@\d+$", "", name))
+    if not query.name:
+        return []
+    index = workspace.service(Index)
+    try:
+        entries = index.entries_near(query.name)
+    except SetupError:
+        return []  # A mistake in the settings must not hide the miss that was asked about.
+    hits: dict[tuple[str, int], Hit] = {}
+    for wording in (query, Query(query.name)) if query.scopes else (query,):
+        for hit in best_hits(wording, entries, limit, loosely=False):
+            if hit.tier == Tier.EXACT:
+                hits.setdefault((hit.path, hit.position), hit)
+    best = list(hits.values())[:limit]
+    return [symbol.symbol_id(path) for path, symbol in symbols_of(index, entries, best)]
