@@ -1,0 +1,106 @@
+"""An import statement as the names that it brings in, so that it may grow without a claim.
+
+Every supported language writes imports as a list of names with a fixed part around it, so the
+punctuation is enough to tell the two apart.
+"""
+
+import re
+from typing import NamedTuple
+
+_TOKEN = rb"""(?xs)
+    (?P<comment> (?<=\s) (?: \#(?!\s*(?:include|import)) | // ) [^\n]* | /\*.*?\*/ )
+  | (?P<mark> [,(){};\n] )
+  | "[^"\n]*" | '[^'\n]*' | `[^`]*` | \w+ | \S
+"""
+
+
+class Item(NamedTuple):
+    """One name in the list, with its alias."""
+
+    text: bytes
+    start: int
+    end: int
+    in_braces: bool
+
+
+class Statement(NamedTuple):
+    head: tuple[bytes, ...]
+    """All that isn't the list, such as `from os import`."""
+    items: list[Item]
+
+    @property
+    def facts(self) -> set[tuple[tuple[bytes, ...], bytes, bool]]:
+        """What it imports, whatever the layout."""
+        return {(self.head, item.text, item.in_braces) for item in self.items}
+
+
+def read_statement(text: bytes) -> Statement:
+    head: list[bytes] = []
+    items: list[Item] = []
+    words: list[re.Match[bytes]] = []
+    in_braces = False
+
+    def finish(is_head: bool = False) -> None:
+        if words and (is_head or words[0][0] == b"from"):
+            head.extend(word[0] for word in words)
+        elif words:
+            start, end = words[0].start(), words[-1].end()
+            items.append(Item(text[start:end], start, end, in_braces))
+        words.clear()
+
+    for token in re.finditer(_TOKEN, text):
+        if token["mark"]:
+            finish(is_head=token[0] in b"({")
+            in_braces = token[0] == b"{" or (in_braces and token[0] != b"}")
+        elif not token["comment"]:
+            if token[0] == b"from":
+                finish()
+            words.append(token)
+            if token[0] == b"import":
+                finish(is_head=True)
+    finish()
+    return Statement((text[: len(text) - len(text.lstrip())], *head), items)
+
+
+def extends(old: bytes, new: bytes) -> bool:
+    """Whether the new statement imports all that the old one does, and more."""
+    before = read_statement(old).facts
+    return bool(before) and before < read_statement(new).facts
+
+
+def with_items(statement: bytes, model: bytes, wanted: set[bytes]) -> bytes | None:
+    """`statement` with the `wanted` names of `model` added; None if it has no list for one."""
+    listed = read_statement(model).items
+    for index, item in enumerate(listed):
+        if item.text in wanted:
+            present = read_statement(statement).items
+            peers = [peer for peer in present if peer.in_braces == item.in_braces]
+            if not peers:
+                return None
+            place = _place(item, peers, listed[:index], listed)
+            statement = _inserted(statement, item.text, peers, place)
+    return statement
+
+
+def _place(item: Item, peers: list[Item], earlier: list[Item], listed: list[Item]) -> int:
+    """After the name that it follows in its own list, and in order among names added since."""
+    follows, known = {each.text for each in earlier}, {each.text for each in listed}
+    place = max((n + 1 for n, peer in enumerate(peers) if peer.text in follows), default=0)
+    while place < len(peers) and peers[place].text not in known and peers[place].text < item.text:
+        place += 1
+    return place
+
+
+def _inserted(statement: bytes, name: bytes, peers: list[Item], place: int) -> bytes:
+    peer = peers[max(place - 1, 0)]
+    margin = statement[statement.rfind(b"\n", 0, peer.start) + 1 : peer.start]
+    if margin.strip():
+        separator = b", "
+    elif any(statement[each.end :].startswith(b",") for each in peers):
+        separator = b",\n" + margin
+    else:
+        separator = b"\n" + margin
+    if not place:
+        return statement[: peer.start] + name + separator + statement[peer.start :]
+    at = statement.find(b"\n", peer.end) if separator.startswith(b"\n") else peer.end
+    return statement[:at] + separator + name + statement[at:]

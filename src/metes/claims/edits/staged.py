@@ -1,0 +1,86 @@
+"""What git's index is about to commit, as edits."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from metes.claims.edits.edit import FileEdit
+from metes.errors import SetupError
+from metes.files.git import run_git
+from metes.files.guard import has_secret_name
+from metes.languages.registry import extension_of
+from metes.workspace import Workspace
+
+_ABSENT = "000000"
+
+
+class _Entry(NamedTuple):
+    path: str
+    modes: tuple[str, str]
+    blobs: tuple[str, str]
+
+
+def staged_edits(workspace: Workspace) -> list[FileEdit]:
+    """One edit for each staged file under the root. Only source code is read."""
+    checkout = workspace.root.checkout
+    if checkout is None:
+        raise SetupError(
+            "not_a_git_repository", "--staged needs a git work tree. Pass a patch instead."
+        )
+    entries = list(_entries(workspace))
+    if os.path.exists(os.path.join(checkout.git_dir, "MERGE_HEAD")):
+        # A file that a merge takes whole from the other branch is not the committer's edit.
+        own = {entry.path for entry in _entries(workspace, "MERGE_HEAD")}
+        entries = [entry for entry in entries if entry.path in own]
+    readable = {entry for entry in entries if _is_source(workspace, entry)}
+    contents = _contents(workspace, {blob for e in readable for blob in e.blobs if blob.strip("0")})
+    edits = []
+    for entry in entries:
+        before, after = (
+            None if mode == _ABSENT else contents.get(blob, b"")
+            for mode, blob in zip(entry.modes, entry.blobs, strict=True)
+        )
+        restyled, opaque = entry.modes[0] != entry.modes[1], entry not in readable
+        edits.append(
+            FileEdit(workspace, entry.path, before, after, restyled=restyled, opaque=opaque)
+        )
+    return edits
+
+
+def _entries(workspace: Workspace, *commit: str) -> Iterator[_Entry]:
+    options = ("--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--relative")
+    fields = _git(workspace, "diff", *options, *commit, "--").split(b"\0")
+    for facts, name in zip(fields[0::2], fields[1::2], strict=False):
+        old_mode, new_mode, old_blob, new_blob, status = facts.decode().lstrip(":").split()
+        if status != "U":
+            yield _Entry(os.fsdecode(name), (old_mode, new_mode), (old_blob, new_blob))
+
+
+def _is_source(workspace: Workspace, entry: _Entry) -> bool:
+    if not all(mode == _ABSENT or mode.startswith("100") for mode in entry.modes):
+        return False
+    if extension_of(entry.path):
+        return workspace.language_of(entry.path) is not None
+    return not has_secret_name(entry.path)
+
+
+def _contents(workspace: Workspace, blobs: set[str]) -> dict[str, bytes]:
+    wanted = "".join(f"{blob}\n" for blob in blobs).encode()
+    output = _git(workspace, "cat-file", "--batch", feed=wanted) if blobs else b""
+    contents, at = {}, 0
+    while at < len(output):
+        start = output.index(b"\n", at) + 1
+        blob, *facts = output[at:start].decode().split()
+        if facts == ["missing"]:
+            raise SetupError("git_failed", f"Git has lost the object {blob}. Run `git fsck`.")
+        at = start + int(facts[1]) + 1
+        contents[blob] = output[start : at - 1]
+    return contents
+
+
+def _git(workspace: Workspace, *arguments: str, feed: bytes = b"") -> bytes:
+    done = run_git(workspace.root.path, *arguments, feed=feed, hook_index=True)
+    if done is None or done.returncode:
+        cause = done.stderr.decode("utf-8", "replace").strip() if done else "git can't be run"
+        raise SetupError("git_failed", f"Can't read the index: {cause}. Pass a patch instead.")
+    return done.stdout
