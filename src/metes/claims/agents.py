@@ -18,6 +18,8 @@ LONGEST_OWNER = 200
 _REQUEST_SECONDS = 3600
 """How long after a hook has seen a request it may arrive: the user may be asked first."""
 _REQUESTS_KEPT = 200
+_TIE_SECONDS = 30 * 24 * 3600
+"""For agents that died without a word."""
 
 
 class Agent(NamedTuple):
@@ -80,18 +82,23 @@ def requester(desk: Desk, owner: str, resources: list[str]) -> Agent | None:
     return None
 
 
-def settle_request(desk: Desk, agent: Agent, owner: str, resources: list[str]) -> None:
-    """Forget a request that has been granted, so that nobody else's is taken for it."""
-    for one in ties.of_owner(desk.tx, owner):
+def credit(desk: Desk, agent: Agent, holds: list[Hold], resources: list[str]) -> list[Hold]:
+    """Mark granted claims as the agent's, and forget its request so that no other passes for it."""
+    for one in ties.of_owner(desk.tx, holds[0].owner):
         if one.agent == agent.name:
             rest = tuple(text for text in one.requested if not _is_among(text, resources))
             ties.put(desk.tx, one._replace(requested=rest))
+    return [
+        desk.save(hold._replace(agents=tuple(dict.fromkeys([*hold.agents, agent.name]))))
+        for hold in holds
+    ]
 
 
 def end_agent(desk: Desk, agent: Agent) -> None:
     """End the claims of an agent and its subagents, but for those that open proposals keep."""
     family = ties.of_family(desk.tx, agent.name)
     ties.remove_family(desk.tx, agent.name)
+    ties.remove_older(desk.tx, desk.now - _TIE_SECONDS)
     ended = {agent.name, *(one.agent for one in family)}
     for owner in ended | {one.owner for one in family}:
         shared = owner == agent.parent or bool(ties.of_owner(desk.tx, owner))
@@ -108,7 +115,7 @@ def _abandon(desk: Desk, hold: Hold) -> None:
     if hold.expires_at > desk.now:
         desk.save(hold, "kept", "its agent ended while a proposal was open")
     else:
-        desk.save(hold._replace(status="released"), "released", "its agent ended")
+        desk.end(hold, "released", "its agent ended")
 
 
 def _is_recent(desk: Desk, one: Tie) -> bool:

@@ -78,6 +78,10 @@ class Desk:
             self.log(f"claim_{action}", hold.owner, hold.id, [str(hold.resource)], detail)
         return hold
 
+    def end(self, hold: Hold, status: str, detail: str = "") -> Hold:
+        """End a live claim now."""
+        return self.save(hold._replace(status=status, expires_at=self.now), status, detail)
+
     def log(
         self, action: str, owner: str, subject: str, resources: Iterable[str], detail: str = ""
     ) -> int:

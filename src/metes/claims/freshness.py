@@ -4,7 +4,7 @@ import os
 import sys
 
 from metes.claims.holds import Hold
-from metes.claims.text import FileText, read_text
+from metes.claims.text import ANY_TEXT, FileText, read_text
 from metes.errors import MetesError
 from metes.files.root import Root
 from metes.store.ledger.database import storable
@@ -17,6 +17,8 @@ _EXPECTED_TEXTS = 16
 def judged(hold: Hold, text: FileText) -> Hold:
     """The claim, given the file as it is now in the claim's work tree."""
     current = text.fingerprint(hold.name)
+    if ANY_TEXT in hold.expected and current != hold.fingerprint:
+        return hold._replace(status="active", fingerprint=current, expected=())
     if current in hold.expected:
         # That edit has been written, so going back to an earlier text is someone else's change.
         later = hold.expected[hold.expected.index(current) + 1 :]

@@ -55,5 +55,6 @@ def types_conflict(one: str, other: str) -> bool:
 
 def _is_under(path: str, folder: str) -> bool:
     # A root below the top of its work tree sees the folders above it as `..`, `../..` and so on.
-    holds_the_root = folder.rpartition("/")[2] in ("", "..")
-    return holds_the_root or f"{path}/".startswith(f"{folder}/")
+    if folder.rpartition("/")[2] in ("", "..") and path.partition("/")[0] != "..":
+        return True
+    return f"{path}/".startswith(f"{folder}/")

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from metes.languages.outline import Symbol
     from metes.languages.parsing import SourceFile
 
+ANY_TEXT = "*"
+"""The fingerprint of an edit's outcome that can't be foreseen."""
+
 _SEARCHED_BYTES = 64 * 1024 * 1024
 """How much is hashed when looking for a recorded text in a file that doesn't parse."""
 
@@ -92,7 +95,7 @@ class FileText:
         """
         if self.fingerprint(name) == fingerprint:
             return True
-        if not name or not fingerprint or self.clean:
+        if not name or fingerprint in ("", ANY_TEXT) or self.clean:
             return False
         return all(self._has_piece(piece) for piece in fingerprint.split(","))
 
@@ -164,6 +167,19 @@ class _OpaqueFile(FileText):
 
     def fingerprint(self, name: str) -> str:
         return "" if name else self._fingerprint
+
+
+class UnforeseenText(FileText):
+    """A file after an edit whose outcome can't be worked out, such as one to a notebook's cell."""
+
+    def __init__(self, workspace: Workspace, path: str) -> None:
+        super().__init__(workspace, path, b"\0")
+
+    def pieces(self, name: str) -> list[bytes]:
+        return [b"\0unforeseen"]
+
+    def fingerprint(self, name: str) -> str:
+        return ANY_TEXT
 
 
 def read_text(workspace: Workspace, path: str) -> FileText:

@@ -16,11 +16,41 @@ from metes.languages.scoped.names import Found
 _BODIES = ("method", "singleton_method", "class", "module", "singleton_class", "program")
 """Each starts with no local variables."""
 _BINDING_PARENTS = frozenset(
-    ["method_parameters", "block_parameters", "lambda_parameters", "destructured_parameter", "splat_parameter", "hash_splat_parameter", "block_parameter", "left_assignment_list", "destructured_left_assignment", "rest_assignment", "exception_variable", "array_pattern", "find_pattern", "keyword_pattern", "as_pattern", "alternative_pattern", "parenthesized_pattern"]
+    [
+        "method_parameters",
+        "block_parameters",
+        "lambda_parameters",
+        "destructured_parameter",
+        "splat_parameter",
+        "hash_splat_parameter",
+        "block_parameter",
+        "left_assignment_list",
+        "destructured_left_assignment",
+        "rest_assignment",
+        "exception_variable",
+        "array_pattern",
+        "find_pattern",
+        "keyword_pattern",
+        "as_pattern",
+        "alternative_pattern",
+        "parenthesized_pattern",
+    ]
 )
 _NOT_CALLS = ("alias", "undef", "setter")
 _REBINDERS = frozenset(
-    ["instance_eval", "instance_exec", "class_eval", "class_exec", "module_eval", "module_exec", "define_method", "define_singleton_method", "new", "define", "refine"]
+    [
+        "instance_eval",
+        "instance_exec",
+        "class_eval",
+        "class_exec",
+        "module_eval",
+        "module_exec",
+        "define_method",
+        "define_singleton_method",
+        "new",
+        "define",
+        "refine",
+    ]
 )
 """Methods that run their block with another `self`."""
 

@@ -21,7 +21,7 @@ class ClaimRow(NamedTuple):
     created_at: float
     status: str
     reason: str
-    ttl: int
+    ttl: float
     leased_until: float
     """The end of the owner's own lease; 0 once its agent has ended."""
     expires_at: float

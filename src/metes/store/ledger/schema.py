@@ -22,7 +22,7 @@ _FORMAT_1 = (
         created_at DOUBLE PRECISION NOT NULL,
         status TEXT NOT NULL,
         reason TEXT NOT NULL,
-        ttl BIGINT NOT NULL,
+        ttl DOUBLE PRECISION NOT NULL,
         leased_until DOUBLE PRECISION NOT NULL,
         expires_at DOUBLE PRECISION NOT NULL,
         machine TEXT NOT NULL,

@@ -37,6 +37,10 @@ def remove_family(tx: Transaction, agent: str) -> None:
     tx.run("DELETE FROM ties WHERE project = ? AND ? IN (agent, parent)", tx.project, agent)
 
 
+def remove_older(tx: Transaction, than: float) -> None:
+    tx.run("DELETE FROM ties WHERE project = ? AND at < ?", tx.project, than)
+
+
 def _select(tx: Transaction, condition: str, value: str) -> list[Tie]:
     found = tx.run(
         f"SELECT {', '.join(Tie._fields)} FROM ties WHERE project = ? AND {condition} ORDER BY at",
