@@ -26,3 +26,13 @@ def isolated(tmp_path_factory, monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI, a test that lacks a server or a program fails rather than skips."""
+    report = yield
+    lacks = report.skipped and "Skipped: needs " in str(report.longrepr)
+    if lacks and os.environ.get("METES_TEST_NO_SKIPS"):
+        report.outcome = "failed"
+    return report

@@ -2,11 +2,15 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
 
+import pytest
+
+PROJECT = Path(__file__).parent.parent
 METES = [sys.executable, "-m", "metes"]
 
 
@@ -50,3 +54,8 @@ def metes_json(root, *arguments, status=0, **options):
     done = metes(root, *arguments, "--json", **options)
     assert done.returncode == status, done.stdout + done.stderr
     return json.loads(done.stdout)
+
+
+def program(*names):
+    """The path of the first of these programs that is installed. Without one, the test skips."""
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"needs {names[0]}")

@@ -32,7 +32,8 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"formatter_class": _Formatter, "allow_abbrev": False})
+        options.update(formatter_class=_Formatter, allow_abbrev=False)
+        super().__init__(**options)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError("invalid_usage", f"{message}. See `{self.prog} --help`.")

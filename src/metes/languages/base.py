@@ -58,7 +58,7 @@ class Language:
     opening = b""
     """What a piece of a file needs before it in order to be read as code."""
     memberless_kinds: tuple[str, ...] = ()
-    """Kinds of type whose methods are declared outside them, so that claims on the two are apart."""
+    """Kinds of type whose methods are declared outside them, and so are claimed apart from them."""
 
     def dialect(self, path: str, raw: bytes) -> Language:
         """The variant that reads this file, where the extension or the content decides."""

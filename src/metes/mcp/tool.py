@@ -74,7 +74,7 @@ def _coerce(name: str, parameter: Parameter, value: Any) -> Any:
     wanted = {"string": str, "integer": int, "boolean": bool, "array": list}[parameter.type]
     if type(value) is not wanted:
         raise _invalid(f"{name} must be of type {parameter.type}, not {str(value)[:80]!r}.")
-    if wanted is list and not all(isinstance(item, str) for item in value):
+    if isinstance(value, list) and not all(isinstance(item, str) for item in value):
         raise _invalid(f"{name} must be a list of strings.")
     if parameter.choices and value not in parameter.choices:
         raise _invalid(f"{name} must be one of: {', '.join(parameter.choices)}.")

@@ -23,7 +23,7 @@ _LEAST_LIKENESS = 0.6
 
 def not_found(workspace: Workspace, ref: SymbolRef, file: SourceFile | None) -> MetesError:
     """The error for a name that `file` lacks. `file` is None if it is gone or not source code."""
-    name = re.sub(r"@\d+$", "", dotted(ref.name[:_LONGEST_NAME], file and file.language))
+    name = re.sub(r"@\d+$", "", dotted(ref.name[:_LONGEST_NAME], file.language if file else None))
     word = name.rpartition(".")[2] or name
     namesakes, alike = _in_file(file, name, word) if file else ([], [])
     moved = elsewhere(workspace, name, limits.SUGGESTIONS)

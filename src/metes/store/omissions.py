@@ -70,8 +70,8 @@ def load(root: Root, ref: str) -> Stored | None:
         try:
             with closing(open_versioned(path, _MIGRATIONS, _WAIT_SECONDS)) as connection:
                 row = connection.execute(
-                    "SELECT body, start, source, created_at FROM omissions JOIN texts USING (digest)"
-                    " WHERE ref = ? AND created_at > ?",
+                    "SELECT body, start, source, created_at FROM omissions"
+                    " JOIN texts USING (digest) WHERE ref = ? AND created_at > ?",
                     (ref, time.time() - limits.OMISSION_SECONDS),
                 ).fetchone()
         except SetupError as error:
