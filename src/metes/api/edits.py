@@ -1,7 +1,53 @@
 """Checking edits against claims."""
 
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
 from metes.api.base import RepositoryBase
+
+if TYPE_CHECKING:
+    from metes.results.edits import CheckResult
 
 
 class Edits(RepositoryBase):
-    """Checking edits against claims."""
+    """Checking edits against claims. No file is changed, and a refusal is `ok=False`."""
+
+    def check(
+        self,
+        patch: str | bytes,
+        owner: str | None = None,
+        *,
+        require_claim: bool = False,
+        repo: str | None = None,
+    ) -> CheckResult:
+        """Whether the owner may make the changes in a unified diff, or has rightly made them.
+
+        With `require_claim`, all that it changes must also lie in the owner's own write claims.
+        """
+        from metes.claims.agents import check_owner, ownership
+        from metes.claims.edits.applying import apply_patch
+        from metes.claims.edits.check import check_edits
+        from metes.claims.edits.patch import patch_bytes, read_patch
+
+        name, workspace = check_owner(owner), self._workspace(repo)
+        files = apply_patch(workspace, read_patch(patch_bytes(patch)), to_write=False)
+        edits = [file.edit(workspace) for file in files]
+        return check_edits(
+            workspace, edits, lambda desk: ownership(desk, name), require_claim=require_claim
+        )
+
+    def check_staged(
+        self, owner: str | None = None, *, require_claim: bool = False, repo: str | None = None
+    ) -> CheckResult:
+        """Whether the owner may commit what git's index holds.
+
+        With no owner, here or in `METES_OWNER`, it always passes, and only warns.
+        """
+        from metes.claims.agents import check_owner
+        from metes.claims.edits.staged import check_staged, warn_about_staged
+
+        if owner is None and not os.environ.get("METES_OWNER", "").strip():
+            return warn_about_staged(self._workspace(repo))
+        return check_staged(self._workspace(repo), check_owner(owner), require_claim)

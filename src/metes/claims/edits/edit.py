@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from metes import limits
+from metes.claims.text import FileText
 from metes.errors import MetesError
 from metes.files.decoding import is_binary
 
@@ -33,6 +33,13 @@ class Version:
         if raw is None or len(raw) > limits.FILE_BYTES or is_binary(raw):
             return None
         return self._workspace.parse(self.path, raw)
+
+    @cached_property
+    def text(self) -> FileText:
+        """The same content as claims see it, without a second parse."""
+        text = FileText(self._workspace, self.path, self.raw)
+        text.file = self.file
+        return text
 
     @cached_property
     def source(self) -> Source:
@@ -84,19 +91,9 @@ class Version:
         return [self.data[slice(*self.span(symbol))] for symbol in self.definitions.get(name, ())]
 
     def span(self, symbol: Symbol) -> tuple[int, int]:
-        """A symbol with its decorators and doc comment: whole lines, but not another symbol's."""
-        starts, ends = self._boundaries
-        start = self.data.rfind(b"\n", 0, symbol.leading) + 1
-        end = self.data.find(b"\n", symbol.end - 1) + 1
-
-        def is_shared(low: int, high: int) -> bool:
-            one_starts = bisect_left(starts, low) < bisect_left(starts, high)
-            return one_starts or bisect_right(ends, low) < bisect_right(ends, high)
-
-        return (
-            symbol.leading if is_shared(start, symbol.leading) else start,
-            symbol.end if is_shared(symbol.end, end) else end,
-        )
+        """What a claim covers of a symbol, with the end of its last line."""
+        start, end = self.text.span(symbol)
+        return start, end + self.data.startswith(b"\n", end)
 
     def lineage(self, symbol: Symbol | None) -> list[Symbol]:
         """The symbol and those around it, outermost first."""
@@ -132,11 +129,6 @@ class Version:
         spans = (range(line_of(start) - 1, line_of(end - 1)) for start, end in self.imports)
         return {line for span in spans for line in span}
 
-    @cached_property
-    def _boundaries(self) -> tuple[list[int], list[int]]:
-        symbols = self.symbols
-        return sorted(each.leading for each in symbols), sorted(each.end for each in symbols)
-
 
 class FileEdit:
     """A file's bytes before and after an edit. None means that there is no such file."""
@@ -158,6 +150,15 @@ class FileEdit:
         """Whether something changes that the bytes don't show, such as the mode."""
         self.opaque = opaque
         """Whether the content changes in a way that isn't known, as in a binary patch."""
+
+    @classmethod
+    def between(
+        cls, workspace: Workspace, before: Version, after: Version, *, restyled: bool = False
+    ) -> FileEdit:
+        """The edit from one version to another, keeping their parses."""
+        edit = cls(workspace, before.path, None, None, restyled=restyled)
+        edit.before, edit.after = before, after
+        return edit
 
     @property
     def changes_file(self) -> bool:

@@ -1,14 +1,19 @@
-"""What git's index is about to commit, as edits."""
+"""Checking what git's index is about to commit."""
 
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from metes.claims.agents import ownership
+from metes.claims.desk import open_desk
+from metes.claims.edits.check import Check, check_edits
 from metes.claims.edits.edit import FileEdit
-from metes.errors import SetupError
+from metes.claims.ledger import ledger_of
+from metes.errors import MetesError, SetupError
 from metes.files.git import run_git
 from metes.files.guard import has_secret_name
 from metes.languages.registry import extension_of
+from metes.results.edits import CheckResult, Finding
 from metes.workspace import Workspace
 
 _ABSENT = "000000"
@@ -20,7 +25,38 @@ class _Entry(NamedTuple):
     blobs: tuple[str, str]
 
 
-def staged_edits(workspace: Workspace) -> list[FileEdit]:
+def check_staged(workspace: Workspace, owner: str, require_claim: bool) -> CheckResult:
+    return check_edits(
+        workspace,
+        _staged_edits(workspace),
+        lambda desk: ownership(desk, owner),
+        require_claim=require_claim,
+        staged=True,
+    )
+
+
+def warn_about_staged(workspace: Workspace) -> CheckResult:
+    """For a committer with no name, who may well be the holder: nothing is refused or recorded."""
+    nameless = Finding(
+        code="no_owner",
+        resource=None,
+        holder=None,
+        message="No owner is set, so claims are not enforced. Set METES_OWNER, or pass --owner.",
+    )
+    check = Check(workspace, _staged_edits(workspace))
+    try:
+        if ledger_of(workspace).exists():
+            with open_desk(workspace, write=False) as desk:
+                check.judge(desk, lambda hold: False)
+        found = check.result()
+    except MetesError as error:
+        failure = nameless.replace(code=error.code, message=error.message)
+        found = CheckResult(ok=True, touched=[], violations=[], warnings=[failure])
+    warnings = [nameless, *found.violations, *found.warnings]
+    return found.replace(ok=True, violations=[], warnings=warnings)
+
+
+def _staged_edits(workspace: Workspace) -> list[FileEdit]:
     """One edit for each staged file under the root. Only source code is read."""
     checkout = workspace.root.checkout
     if checkout is None:

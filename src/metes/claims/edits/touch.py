@@ -36,19 +36,6 @@ def touches(edit: FileEdit, name: str) -> bool:
     return any(symbol.qualified_name == name for chain in edit.changed_lines for symbol in chain)
 
 
-def resources_to_claim(edit: FileEdit) -> list[str]:
-    """The qualified names that an edit is about; the empty name stands for the whole file.
-
-    Each is the outermost function or method, else the member or top-level declaration. Imports,
-    blank lines and statements outside every symbol give none.
-    """
-    return outermost(
-        change
-        for change in changes(edit)
-        if change.kind == "whole file" or (change.kind == "text" and change.name)
-    )
-
-
 def outermost(found: Iterable[Change]) -> list[str]:
     """The names of the changes that no other of them contains."""
     listed = list(found)
@@ -148,7 +135,7 @@ class _Comparison:
         spans = [
             (piece.start, piece.start + len(piece.text))
             for index, piece in enumerate(pieces)
-            if index not in settled and not (piece.name in self._around_held)
+            if index not in settled and piece.name not in self._around_held
         ]
         spans += (version.span(s) for name in self._held for s in version.definitions.get(name, ()))
         return {offset for span in spans for offset in span}

@@ -1,0 +1,175 @@
+"""The edit check: edits against the claims in the store."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+
+from metes.claims.desk import Desk, Ownership, open_desk
+from metes.claims.edits import verdict
+from metes.claims.edits.edit import FileEdit
+from metes.claims.edits.touch import changes, outermost
+from metes.claims.holds import Hold
+from metes.claims.ledger import ledger_of
+from metes.claims.resources import Resource, contains, overlaps
+from metes.claims.text import FileText, UnforeseenText, read_text
+from metes.errors import MetesError
+from metes.results.edits import CheckResult, Finding
+from metes.store.ledger import claims as rows
+from metes.workspace import Workspace
+
+_LOSS_SECONDS = 24 * 3600
+"""For how long a refusal puts missing cover down to a claim that expired or was revoked."""
+
+
+def check_edits(
+    workspace: Workspace,
+    edits: Sequence[FileEdit],
+    own: Callable[[Desk], Ownership],
+    *,
+    require_claim: bool = False,
+    staged: bool = False,
+    on_pass: Callable[[Desk], object] | None = None,
+) -> CheckResult:
+    """Check edits. If they pass, they renew the claims that they use, which expect the new text.
+
+    `own` gives the editor's claims. `staged` edits are the owner's finished work, which its own
+    suspended claims never block. `on_pass` runs in the same transaction, before they are recorded.
+    """
+    check = Check(workspace, edits)
+    if on_pass is None and not ledger_of(workspace).exists():
+        if require_claim:
+            check.violations = [verdict.shortfall(*n, None) for n in verdict.uncovered(edits, [])]
+        return check.result()
+    with open_desk(workspace) as desk:
+        check.judge(desk, own(desk), require_claim=require_claim, staged=staged)
+        if not check.violations:
+            if on_pass:
+                on_pass(desk)
+            check.record(desk, own(desk) if on_pass else check.is_own, staged=staged)
+    return check.result()
+
+
+def resources_to_claim(edit: FileEdit) -> list[Resource]:
+    """What an edit is about: each outermost function or method, else member or declaration.
+
+    Creating or deleting a file, or changing one that has no symbols to tell apart, gives the file.
+    Imports, blank lines and statements outside every symbol give nothing.
+    """
+    names = outermost(
+        change
+        for change in changes(edit)
+        if change.kind == "whole file" or (change.kind == "text" and change.name)
+    )
+    return [verdict.resource_in(edit, name) for name in ([""] if "" in names else names)]
+
+
+class Check:
+    """One check in three steps, so that the store is locked only for the short middle one."""
+
+    def __init__(self, workspace: Workspace, edits: Sequence[FileEdit]) -> None:
+        self._workspace = workspace
+        self.edits = [edit for edit in edits if edit.changes_file]
+        for edit in self.edits:
+            # The workspace keeps a path's last parse, and freshness will ask for the disk's.
+            _ = edit.after.outline, edit.before.outline
+        self.touched = [found for edit in self.edits for found in verdict.touched_resources(edit)]
+        self.violations: list[Finding] = []
+        self.used: list[Hold] = []
+        """The editor's own write claims that the edits touch."""
+        self.is_own: Ownership = lambda hold: False
+        self._warnings: list[Finding] = []
+        self._has_store = False
+
+    def judge(
+        self,
+        desk: Desk,
+        is_own: Ownership,
+        *,
+        require_claim: bool = False,
+        staged: bool = False,
+        under: Collection[str] | None = None,
+        excused: Collection[str] = (),
+    ) -> None:
+        """Find the violations. Only the claims `under`, if given, count as cover.
+
+        `excused` claims may be suspended. Both are collections of IDs.
+        """
+        self.is_own, self._has_store = is_own, True
+        holds = desk.live(edit.path for edit in self.edits)
+        for edit, hold in verdict.touched_claims(self.edits, holds):
+            if not is_own(hold):
+                if hold.writes:
+                    self.violations.append(verdict.conflict(hold))
+                else:
+                    self._warnings.append(verdict.disturbance(hold))
+            elif hold.writes:
+                self.used.append(hold)
+                if hold.status == "suspended" and not (
+                    staged or hold.id in excused or has_text_of(desk, hold, edit.after.text)
+                ):
+                    self.violations.append(verdict.suspension(hold))
+        if require_claim:
+            cover = [
+                h for h in holds if h.writes and is_own(h) and (under is None or h.id in under)
+            ]
+            self._require_cover(desk, cover, [h for h in holds if h.writes and not is_own(h)])
+
+    def record(self, desk: Desk, is_own: Ownership, *, staged: bool = False) -> None:
+        """Note the edits as checked. Any suspended claim that they use has their text already."""
+        for edit in self.edits:
+            before: FileText = edit.before.text
+            after: FileText = edit.after.text
+            if edit.opaque:
+                unknown = UnforeseenText(self._workspace, edit.path)
+                before, after = (unknown, self._on_disk(edit)) if staged else (before, unknown)
+            desk.record_edit(before, after, is_own, made=True)
+
+    def result(self) -> CheckResult:
+        """Call it outside any transaction: a changed signature starts a search for its callers."""
+        warnings = list(self._warnings)
+        if self._has_store and self.edits:
+            from metes.claims.edits.signatures import signature_warnings
+
+            warnings += signature_warnings(self._workspace, self.edits, self.is_own)
+        return CheckResult(
+            ok=not self.violations,
+            touched=[str(resource) for resource in self.touched],
+            violations=self.violations,
+            warnings=warnings,
+        )
+
+    def _require_cover(self, desk: Desk, cover: list[Hold], others: list[Hold]) -> None:
+        refused = {finding.resource for finding in self.violations}
+        needed = [n for n in verdict.uncovered(self.edits, cover) if str(n[0]) not in refused]
+        ended = self._ended(desk) if needed else []
+        for resource, is_new in needed:
+            last = next((hold for hold in ended if contains(hold.resource, resource)), None)
+            if last and last.status != "released":
+                finding = verdict.loss(last)
+            else:
+                holder = next((hold for hold in others if overlaps(hold.resource, resource)), None)
+                finding = verdict.shortfall(resource, is_new, holder)
+            if finding not in self.violations:
+                self.violations.append(finding)
+
+    def _ended(self, desk: Desk) -> list[Hold]:
+        """The editor's write claims that ended lately, newest first."""
+        since = desk.now - _LOSS_SECONDS
+        holds = map(Hold._make, reversed(rows.everything(desk.tx)))
+        return [
+            hold
+            for hold in holds
+            if hold.writes and not hold.is_live and hold.expires_at > since and self.is_own(hold)
+        ]
+
+    def _on_disk(self, edit: FileEdit) -> FileText:
+        try:
+            return read_text(self._workspace, edit.path)
+        except MetesError:
+            return edit.after.text
+
+
+def has_text_of(desk: Desk, hold: Hold, text: FileText) -> bool:
+    """Whether the claim's own work tree has what the claim covers just as `text` has it."""
+    supposed = hold._replace(fingerprint=text.fingerprint(hold.name), expected=())
+    return desk.freshness.judge(supposed).status == "active"

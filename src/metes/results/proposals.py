@@ -1,0 +1,54 @@
+"""Results about proposals."""
+
+from metes.records import Record
+from metes.results.edits import Finding
+
+
+class Proposal(Record):
+    """A patch that its owner offers for review."""
+
+    id: str
+    owner: str
+    status: str
+    summary: str
+    resources: list[str]
+    patch: str | None = None
+    """As it was sent. Only a listing that was asked to leave patches out lacks it."""
+    reason: str | None = None
+    """Why it was rejected."""
+    created_at: str
+    updated_at: str
+
+
+class ProposalResult(Record):
+    """A proposal after one step of its life."""
+
+    proposal: Proposal
+    warnings: list[Finding] | None = None
+    written: list[str] | None = None
+    """The files that accepting it changed. Empty if the work tree had the change already."""
+
+
+class ProposalList(Record):
+    """Proposals, oldest first."""
+
+    proposals: list[Proposal]
+
+
+class SymbolChange(Record):
+    """What a proposal does to one symbol, or to the rest of a file."""
+
+    resource: str
+    change: str
+    """`added`, `removed` or `modified`."""
+    diff: str
+
+
+class Review(Record):
+    """A proposal by symbol, and what would happen if it were accepted here and now."""
+
+    proposal: Proposal
+    changes: list[SymbolChange]
+    ok: bool
+    violations: list[Finding]
+    warnings: list[Finding]
