@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
-from metes.languages.javascript.declarations import ScriptExtractor
+from metes.languages.javascript.declarations import VISITORS
 from metes.languages.typescript.language import TSX, EcmaScript
+from metes.languages.typescript.walk import Walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,7 +27,7 @@ class JavaScript(EcmaScript):
         return _FLOW if b" @flow" in raw[:_PRAGMA_BYTES] else self
 
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
-        return ScriptExtractor(data).extract(root)
+        return Walk(data, VISITORS).extract(root)
 
     def repairs(self) -> Sequence[Repair]:
         from metes.languages.typescript import repairs
@@ -38,6 +39,7 @@ class Flow(JavaScript):
     """JavaScript with Flow's types, most of which the TSX grammar reads."""
 
     grammar = TSX.grammar
+    partial_by_default = True
 
     def repairs(self) -> Sequence[Repair]:
         return TSX.repairs()

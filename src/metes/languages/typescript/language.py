@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
-from metes.languages.typescript.declarations import Extractor
+from metes.languages.typescript.declarations import VISITORS
+from metes.languages.typescript.walk import Walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -42,7 +43,7 @@ class TypeScript(EcmaScript):
         return TSX if path.lower().endswith(".tsx") else self
 
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
-        return Extractor(data).extract(root)
+        return Walk(data, VISITORS).extract(root)
 
     def repairs(self) -> Sequence[Repair]:
         from metes.languages.typescript import repairs

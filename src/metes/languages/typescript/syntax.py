@@ -7,7 +7,9 @@ from tree_sitter import Node
 from metes.languages.nodes import text_of
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
-_WRAPPERS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
+BEFORE_HEAD = ("decorator", "comment")
+_CASTS = frozenset({"as_expression", "satisfies_expression"})
+_POSTFIX = frozenset({"member_expression", "subscript_expression"})
 _PATTERN_FIELDS = {
     "pair_pattern": "value",
     "assignment_pattern": "left",
@@ -17,12 +19,17 @@ _PATTERN_FIELDS = {
 
 def unwrapped(value: Node) -> Node:
     """The expression inside any parentheses, `as` and `satisfies`."""
-    while value.type in _WRAPPERS:
-        inner = next((child for child in value.named_children if not child.is_extra), None)
+    while True:
+        wrapper = value
+        # The grammar reads `x as A.B.C` as `(x as A.B).C`, which needs the parentheses to be so.
+        while wrapper.type in _POSTFIX:
+            wrapper = wrapper.children[0]
+        if wrapper.type not in _CASTS and value.type != "parenthesized_expression":
+            return value
+        inner = next((child for child in wrapper.named_children if not child.is_extra), None)
         if inner is None:
-            break
+            return value
         value = inner
-    return value
 
 
 def bound_names(pattern: Node) -> Iterator[Node]:

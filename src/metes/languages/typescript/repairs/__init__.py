@@ -15,11 +15,12 @@ _SCRIPT: tuple[Repair, ...] = (
     members.member_on_new_line,
     members.modifier_combination,
     modules.attributes_on_export,
-    modules.deferred_import,
+    modules.import_phase,
     names.name_starting_with_in,
 )
 _TYPED: tuple[Repair, ...] = (
     *_SCRIPT,
+    expressions.cast_in_assignment_pattern,
     expressions.non_null_in_decorator,
     expressions.type_arguments_before_template,
     expressions.type_arguments_before_optional_call,
@@ -39,4 +40,4 @@ _JSX: tuple[Repair, ...] = (*_NEAR_ERRORS, expressions.ampersand_in_jsx, names.k
 
 TYPESCRIPT = (together(*_TYPED), together(*_TYPED, *_NEAR_ERRORS))
 TSX = (together(*_TYPED), together(*_TYPED, *_JSX))
-JAVASCRIPT = (together(*_SCRIPT), together(*_SCRIPT, *_JSX))
+JAVASCRIPT = (together(*_SCRIPT, members.accessor_field), together(*_SCRIPT, *_JSX))

@@ -65,6 +65,18 @@ def type_arguments_before_optional_call(attempt: Attempt) -> Iterator[Guess]:
         yield Guess(found.start(), within("type_arguments"), [(found.start() + 1, b"  ")])
 
 
+def cast_in_assignment_pattern(attempt: Attempt) -> Iterator[Guess]:
+    """`[props, ref as unknown] = pair`. The `=` becomes an operator, and the pattern a literal."""
+
+    def holds(lineage: Lineage) -> bool:
+        parent = lineage[-2:][0]
+        return parent.type == "binary_expression" and parent.children[0].type in ("array", "object")
+
+    pattern = rb"\s(?:as|satisfies)\s[^=;\n]{1,200}?[\]}]\s*+(=)(?![=>])"
+    for found in attempt.matches_near_errors(pattern):
+        yield Guess(found.start(1), holds, [(found.start(1), b"|")])
+
+
 def parenthesized_decorator(attempt: Attempt) -> Iterator[Guess]:
     """`@(any[expression])`, which becomes a call's arguments."""
     for found in attempt.matches(rb"@\("):

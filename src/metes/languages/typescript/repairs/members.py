@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from metes.languages.repairing import Attempt, Guess, Insertion, Lineage, blank
-from metes.languages.typescript.repairs.patterns import END, NAME
+from metes.languages.typescript.repairs.patterns import END, NAME, word
 
 _FIELDS = frozenset({"public_field_definition", "field_definition"})
 _MEMBERS = _FIELDS | {
@@ -60,7 +60,7 @@ def modifier_combination(attempt: Attempt) -> Iterator[Guess]:
     name = rb"""(?=[\w$#"'\x80-\xff]|(\[\s*%s\s*:)|\[)""" % NAME
     for found in attempt.matches(rb"\b(?:%s[ \t]+){1,6}%s" % (_MODIFIER, name)):
         words = found[0].split()
-        ordered = b"".join(word + b" " for word in words if word != b"declare")
+        ordered = b"".join(one + b" " for one in words if one != b"declare")
         if len(set(words)) < len(words) or not re.fullmatch(_MODIFIER_ORDER, ordered):
             continue
         start, end = found.span()
@@ -72,6 +72,14 @@ def modifier_combination(attempt: Attempt) -> Iterator[Guess]:
             # What stays keeps the member's start, and says whether it is static.
             kept = b"static" if b"static" in words else words[0]
             yield Guess(start, _in_member, [(start, kept.ljust(end - start))])
+
+
+def accessor_field(attempt: Attempt) -> Iterator[Guess]:
+    """`accessor size = 1`, which JavaScript's grammar lacks."""
+    for found in attempt.matches(rb"""%s(?=[ \t]+[\w$#"'\[\x80-\xff])""" % word(b"accessor")):
+        static = attempt.code.endswith(b"static", 0, attempt.code_before(found.start()))
+        filler = b"        " if static else b"static  "  # A modifier keeps the member's start.
+        yield Guess(found.end() + 1, _in_member, [(found.start(), filler)])
 
 
 def _in_member(lineage: Lineage) -> bool:

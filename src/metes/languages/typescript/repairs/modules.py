@@ -24,9 +24,10 @@ def attributes_on_export(attempt: Attempt) -> Iterator[Guess]:
             yield Guess(found.start(), holds, [blank(attempt.data, *found.span(1))])
 
 
-def deferred_import(attempt: Attempt) -> Iterator[Guess]:
-    """`import defer * as slow from "./slow"` and `import.defer("./slow")`"""
-    for found in attempt.matches(rb"%s(\s+defer(?=\s*\*)|\.defer(?=\s*\())" % _IMPORT):
+def import_phase(attempt: Attempt) -> Iterator[Guess]:
+    """`import defer * as slow from "./slow"` and `import.defer("./slow")`, or with `source`."""
+    phase = rb"\s+defer(?=\s*\*)|\s+source(?=\s+%s\s+from)|\.(?:defer|source)(?=\s*\()" % NAME
+    for found in attempt.matches(rb"%s(%s)" % (_IMPORT, phase)):
         holds = within("import_statement", "call_expression")
         yield Guess(found.start(), holds, [blank(attempt.data, *found.span(1))])
 

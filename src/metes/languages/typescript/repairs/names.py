@@ -38,9 +38,8 @@ def name_starting_with_in(attempt: Attempt) -> Iterator[Guess]:
 
 def keyword_as_name(attempt: Attempt) -> Iterator[Guess]:
     """`i < unique.length`, `(any) => void`, `[symbol: string]`, `abstract: boolean`"""
-    operator = (
-        rb"\s*+(?:[.,;:?=)\]}>%%/+]|&&|\|\||!=|\* |- )|[ \t]+(?:as|in|instanceof|is|of)%s" % END
-    )
+    spelled = rb"[ \t]+(?:as|in|instanceof|is|of)%s(?![?:])" % END
+    operator = rb"\s*+(?:[.,;:?=)\]}>%%/+]|&&|\|\||!=|\* (?!as |from )|- )|%s" % spelled
     contextual = rb"%s(%s)%s(?=%s)" % (_SPREAD_OR_START, _CONTEXTUAL, END, operator)
     called = rb"%s(abstract|accessor|unique|using)(?=\s*+[(<!]|\[|[ \t]*\n)" % _START
     for pattern in (contextual, called):
@@ -77,6 +76,8 @@ def _renamed(found: Match[bytes], holds: Callable[[Lineage], bool]) -> Guess:
 
 def _is_name(may_be_type: bool, lineage: Lineage) -> bool:
     kind = lineage[-1].type
+    if lineage[-2:][0].has_error:
+        return False
     return kind in _VALUE_NAMES or (may_be_type and kind == "type_identifier")
 
 
