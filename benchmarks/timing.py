@@ -162,6 +162,12 @@ class McpClient:
         """The definitions that the server lists."""
         return self._ask("tools/list", {})["tools"]
 
+    def ping(self) -> float:
+        """The seconds that the server takes to answer nothing."""
+        started = time.perf_counter()
+        self._ask("ping", {})
+        return time.perf_counter() - started
+
     def call(self, tool: str, /, **arguments: object) -> Reply:
         started = time.perf_counter()
         result = self._ask("tools/call", {"name": tool, "arguments": arguments})

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from metes import MetesError
+
 PROJECT = Path(__file__).parent.parent
 METES = [sys.executable, "-m", "metes"]
 
@@ -59,3 +61,17 @@ def metes_json(root, *arguments, status=0, **options):
 def program(*names):
     """The path of the first of these programs that is installed. Without one, the test skips."""
     return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"needs {names[0]}")
+
+
+def refusal(code, call, *arguments, **options):
+    """The error that the call must raise, with this code."""
+    with pytest.raises(MetesError) as raised:
+        call(*arguments, **options)
+    assert raised.value.code == code, raised.value.message
+    return raised.value
+
+
+def unnumbered(source):
+    """The text of numbered lines, by their numbers."""
+    rows = (row.partition("\t") for row in source.split("\n"))
+    return {int(number): text for number, _, text in rows}

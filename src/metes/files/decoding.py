@@ -9,6 +9,9 @@ SAMPLE_BYTES = 8192
 LENIENT = "metes-windows-1252"
 """An error handler that reads each undecodable byte as Windows-1252."""
 
+DOS_END = "\x1a"
+"""The end-of-file mark of DOS, which `copy` still adds."""
+
 # UTF-32 comes first, because its little-endian mark starts with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -65,7 +68,7 @@ def decode(raw: bytes, encoding: Encoding) -> bytes:
     body = raw[len(encoding.mark) :]
     if encoding.codec != "utf-8" or not body.isascii():
         body = body.decode(encoding.codec, encoding.errors).encode("utf-8", "replace")
-    return body.removesuffix(b"\x1a")  # The end-of-file mark of DOS, which `copy` still adds.
+    return body.removesuffix(DOS_END.encode())
 
 
 def _unmarked_utf16(sample: bytes) -> str:

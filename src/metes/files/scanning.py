@@ -1,10 +1,10 @@
 """Reading some lines of a text file of any size, in one pass and bounded memory."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from metes.files.decoding import SAMPLE_BYTES, detect_encoding, is_binary
+from metes.files.decoding import DOS_END, SAMPLE_BYTES, detect_encoding, is_binary
 from metes.files.reader import not_text, open_regular, read_error
 
 _CHUNK_CHARACTERS = 1 << 20
@@ -32,9 +32,18 @@ def scan_lines(
             encoding = detect_encoding(sample, declared_encoding(sample))
             file.seek(len(encoding.mark))
             with io.TextIOWrapper(file, encoding.codec, encoding.errors, newline=None) as text:
-                return _collect(iter(lambda: text.read(_CHUNK_CHARACTERS), ""), wanted, enough)
+                return _collect(_chunks(text), wanted, enough)
     except OSError as error:
         raise read_error(shown, error) from None
+
+
+def _chunks(text: io.TextIOBase) -> Iterator[str]:
+    chunk = text.read(_CHUNK_CHARACTERS)
+    while following := text.read(_CHUNK_CHARACTERS):
+        yield chunk
+        chunk = following
+    if chunk := chunk.removesuffix(DOS_END):
+        yield chunk
 
 
 def _collect(chunks: Iterable[str], wanted: range, enough: int) -> Excerpt:

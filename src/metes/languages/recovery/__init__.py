@@ -87,10 +87,17 @@ def _search(checker: Checker, data: bytes, failed: Checked) -> Findings:
     language = checker.language
     first = Search(checker, data, code_lines(data, language, failed.tree.root_node)).run()
     texts = [data[damage.start : damage.end] for damage in first.damage]
-    if all(text.count(b"\n") < _SMALL_DAMAGE_LINES and not has_open_quote(text) for text in texts):
+    if not any(map(_may_be_misread, texts)):
         return first
     second = Search(checker, data, code_lines(data, language, None)).run()
     return min(first, second, key=lambda found: sum(d.end - d.start for d in found.damage))
+
+
+def _may_be_misread(damage: bytes) -> bool:
+    """Whether a damaged block may have taken in sound lines as part of a string."""
+    lines = damage.count(b"\n")
+    odd_quote = damage.count(b'"') % 2 or damage.count(b"'") % 2
+    return lines >= _SMALL_DAMAGE_LINES or has_open_quote(damage) or (lines > 1 and bool(odd_quote))
 
 
 def _within(spans: list[Span]) -> Callable[[Declaration], bool]:

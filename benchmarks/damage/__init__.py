@@ -1,0 +1,1 @@
+"""Half-written files: seeded damaging edits to real source, and what is still served."""
