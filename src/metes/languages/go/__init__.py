@@ -1,25 +1,51 @@
 """Go."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from metes.languages.base import Declaration, Language
+from metes.languages.go.faults import faults
 from metes.languages.go.symbols import declarations
+
+if TYPE_CHECKING:
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
 
 
 class Go(Language):
     label = "go"
     grammar = ("tree_sitter_go", "language")
+    memberless_kinds = ("struct", "type")
 
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
         return declarations(root, data)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.go.repairs import REPAIRS
+
+        return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return faults(root, data)
+
+    def starts_declaration(self, code: bytes) -> bool:
+        return bool(re.match(rb"(?:type|var|const|import)\b|func (?:\w|\([^()]*\) \w+\()", code))
 
     def is_test(self, path: str) -> bool:
         return path.lower().endswith("_test.go") or "/testdata/" in f"/{path}"
 
     def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
         return [node.byte_range for node in root.children if node.type == "import_declaration"]
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.go.calls.resolver import GoResolver
+
+        return GoResolver(project)
 
 
 LANGUAGE = Go()

@@ -1,0 +1,1 @@
+"""Resolving Go's calls, by its scopes, packages and types."""
