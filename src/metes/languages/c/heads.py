@@ -1,0 +1,218 @@
+"""Which of a declaration's words is its name, which are its type, and which are macros."""
+
+import re
+from typing import NamedTuple
+
+from metes.languages.c.tokens import Code, Token, index_of, split_at_commas
+from metes.languages.c.words import (
+    AFTER_PARAMETERS,
+    ATTRIBUTES,
+    BUILTIN_TYPES,
+    CPP_SPECIFIERS,
+    TAGS,
+    TYPE_OPERATORS,
+)
+
+_POINTERS = ("*", "&", "&&", "^")
+_POINTER_GROUP = re.compile(r"\(\s*(?:[\w:<>]+\s*){0,2}[*&^]")
+_NAME_GROUP = re.compile(r"\(\s*[A-Za-z_][\w:]*\s*\)")
+_DOUBLE_GROUP = re.compile(r"\(\s*\(")
+_FINAL = re.compile(r"(?i)(?:\w*_)?(?:final|sealed)")
+_VALUES = frozenset(("nullptr", "NULL", "true", "false", "this", "new", "sizeof"))
+_DECLARATOR_NESTING = 8
+
+
+class TypeHead(NamedTuple):
+    """What stands before the braces of a class, struct, union or enum."""
+
+    tag: Token
+    name: Token | None
+    macros: list[Token]
+    index_of_body: int
+
+
+class Declarator(NamedTuple):
+    name: Token
+    parameters: Token | None
+    """None for anything but a function."""
+    before: list[Token]
+    after: list[Token]
+    """The tokens on either side of the name with its parameters, up to any value."""
+
+
+def read_type_head(tokens: list[Token], code: Code) -> TypeHead | None:
+    """The type that braces after these tokens would define."""
+    tags = (*TAGS, "class") if code.is_cpp else TAGS
+    at = index_of(tokens, *tags)
+    if at == len(tokens):
+        return None
+    rest = tokens[at + 1 : at + index_of(tokens[at:], ":")]
+    names, macros = [], []
+    for index, token in enumerate(rest):
+        called = _text_at(rest, index + 1) == "("
+        if token.text == "(":
+            owner = rest[index - 1] if index else token
+            if not (owner.may_be_macro or owner.text in ATTRIBUTES):
+                return None
+            if names and index == len(rest) - 1 and owner.text not in ATTRIBUTES:
+                return None
+            macros += [owner, token]
+        elif token.is_name and not called:
+            if not (names and _FINAL.fullmatch(token.text)):
+                names.append(token)
+            elif token.text != "final":
+                macros.append(token)
+        elif token.text == "[":
+            macros.append(token)
+        elif not called and token.text not in tags:
+            return None
+    macros += names[:-1]
+    return TypeHead(tokens[at], names[-1] if names else None, macros, len(tokens))
+
+
+def read_declarator(tokens: list[Token], code: Code, typed: bool = False) -> Declarator | None:
+    """The first thing that the tokens declare. `typed` says that its type came earlier."""
+    head = tokens[: _end_of_head(tokens)]
+    found = _grouped(head, code) or _function(head, code, typed)
+    return found or _variable(head, typed)
+
+
+def has_type(tokens: list[Token]) -> bool:
+    """Whether specifiers name a type, rather than just being `static` or an attribute."""
+    return any(
+        token.is_name or token.text in BUILTIN_TYPES or token.text in TYPE_OPERATORS
+        for token in tokens
+    )
+
+
+def macros_among_specifiers(tokens: list[Token], needs_type: bool) -> tuple[list[Token], int]:
+    """The tokens that can be neither keywords nor the type, and how many don't look like macros."""
+    names, extra = [], []
+    for index, token in enumerate(tokens):
+        before = _text_at(tokens, index - 1)
+        if token.text == "requires":
+            return [], 0
+        if token.text in BUILTIN_TYPES or token.text in TAGS or token.text in TYPE_OPERATORS:
+            needs_type = False
+        elif token.is_name and before not in TAGS and _text_at(tokens, index + 1) != "::":
+            names.append(token)
+        elif token.text in ATTRIBUTES or token.text == "[":
+            extra.append(token)
+        elif token.text == "(" and before not in TYPE_OPERATORS and before != "_Atomic":
+            extra.append(token)
+    if needs_type and names:
+        pointer = next((token.start for token in tokens if token.text in _POINTERS), tokens[-1].end)
+        names.remove(
+            max(names, key=lambda name: (name.start < pointer, not name.may_be_macro, name.start))
+        )
+    return [*names, *extra], sum(not name.may_be_macro for name in names)
+
+
+def macros_after(declarator: Declarator) -> list[Token]:
+    """The macros and attributes after a declarator, each with its arguments."""
+    after = declarator.after
+    macros: list[Token] = []
+    for index, token in enumerate(after):
+        is_word = token.is_name and token.text not in AFTER_PARAMETERS
+        if is_word or token.text in ATTRIBUTES:
+            macros.append(token)
+        elif token.text == "(" and macros and macros[-1] is after[index - 1]:
+            macros.append(token)
+    return macros
+
+
+def _end_of_head(tokens: list[Token]) -> int:
+    """Where a value, a body, a bit width, initializers or a trailing return type start."""
+    end = index_of(tokens, "=", ":", "->", ",", "{")
+    constraint = index_of(tokens[:end], "requires")
+    return constraint if index_of(tokens, "(") < constraint else end
+
+
+def _grouped(head: list[Token], code: Code) -> Declarator | None:
+    """A declarator in parentheses: `(*name)(…)`, `(name)(…)` or `(*name(…))[…]`."""
+    for index, token in enumerate(head[:-1]):
+        following = head[index + 1]
+        if token.text != "(" or following.text not in ("(", "[") or not index:
+            continue
+        owner = head[index - 1].text
+        if owner in ATTRIBUTES or owner in TYPE_OPERATORS or owner.startswith("operator"):
+            continue
+        if code.text.startswith("[[", following.start):
+            continue
+        before, after = head[:index], head[index + 2 :]
+        if _POINTER_GROUP.match(code.text, token.start):
+            inner = code.inside(token)
+            for _ in range(_DECLARATOR_NESTING):
+                nested = [one for one in inner if _POINTER_GROUP.match(code.text, one.start)]
+                if not nested or inner[inner.index(nested[0]) - 1].is_name:
+                    break
+                inner = code.inside(nested[0])
+            found = _function(inner, code, True) or _variable(inner, True)
+            return found and found._replace(before=before, after=after)
+        names = [one for one in code.inside(token) if one.is_name]
+        if names and following.text == "(" and _text_at(head, index + 2) != "(":
+            if len(names) == 1 or _NAME_GROUP.match(code.text, token.start) is None:
+                return Declarator(names[-1], following, before, after)
+    return None
+
+
+def _function(head: list[Token], code: Code, typed: bool) -> Declarator | None:
+    """Of the names that parentheses follow, the one that is not a macro or an attribute."""
+    ends = (*_POINTERS[:1], *BUILTIN_TYPES, *TAGS, *CPP_SPECIFIERS, "static", "inline")
+    last_specifier = max((at for at, token in enumerate(head) if token.text in ends), default=-1)
+    places = [
+        at
+        for at in range(last_specifier + 1, len(head) - 1)
+        if head[at].is_name and head[at + 1].text == "("
+    ]
+    plain = [at for at in places if not head[at].may_be_macro]
+    with_type = (at for at in places if typed or has_type(head[:at]))
+    at = plain[0] if plain else next(with_type, places[0] if places else None)
+    if at is None:
+        return None
+    name, group = head[at], head[at + 1]
+    if name.may_be_macro and at and head[at - 1].is_name:
+        earlier = head[: at - 1]
+        if _DOUBLE_GROUP.match(code.text, group.start) and has_type(earlier):
+            # `name PROTO((int))` dates from compilers without prototypes.
+            return Declarator(head[at - 1], group, earlier, head[at + 2 :])
+        if not head[at - 1].may_be_macro and has_type([t for t in earlier if not t.may_be_macro]):
+            return Declarator(head[at - 1], None, earlier, head[at:])
+    parameters = None if _holds_values(group, code) and has_type(head[:at]) else group
+    return Declarator(name, parameters, head[:at], head[at + 2 :])
+
+
+def _variable(head: list[Token], typed: bool) -> Declarator | None:
+    """The last name, but for macros such as `UNUSED` after one that could be the name."""
+    places = [at for at, token in enumerate(head) if token.is_name]
+    places = [at for at in places if _text_at(head, at - 1) not in TAGS]
+    bounds = next((at for at, token in enumerate(head) if token.text == "[" and at), len(head))
+    places = [at for at in places if at < bounds] or places
+    while len(places) > 1 and head[places[-1]].may_be_macro:
+        at = places[-2]
+        solid = [token for token in head[:at] if not token.may_be_macro]
+        is_last = all(token.text not in _POINTERS for token in head[at : places[-1]])
+        if not (is_last and not head[at].may_be_macro and (typed or has_type(solid))):
+            break
+        places.pop()
+    if not places or not (typed or has_type(head[: places[-1]])):
+        return None
+    at = places[-1]
+    return Declarator(head[at], None, head[:at], head[at + 1 :])
+
+
+def _holds_values(group: Token, code: Code) -> bool:
+    """Whether parentheses hold the arguments of a variable's constructor, not parameters."""
+    if not code.is_cpp:
+        return False
+    for part in split_at_commas(code.inside(group)):
+        texts = [token.text for token in part[: index_of(part, "=")]]
+        if texts and (texts[0][0] in '0123456789"&*-!{' or texts[0] in _VALUES):
+            return True
+        if "." in texts or "->" in texts or "+" in texts:
+            return True
+    return False
+
+
+def _text_at(tokens: list[Token], index: int) -> str:
+    return tokens[index].text if 0 <= index < len(tokens) else ""

@@ -1,0 +1,48 @@
+"""The rules of C, which those of C++ extend."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.c.masking import mask
+from metes.languages.c.reading import read
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
+
+
+class C(Language):
+    label = "c"
+    grammar = ("tree_sitter_c", "language")
+    partial_by_default = True
+    is_cpp = False
+
+    def prepare(self, data: bytes) -> bytes:
+        return read(data, self.is_cpp).parsable
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return read(data, self.is_cpp).declarations
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.c.repairs import REPAIRS
+
+        return REPAIRS
+
+    def is_test(self, path: str) -> bool:
+        stem = path.rpartition("/")[2].rpartition(".")[0]
+        return re.search(r"^tests?[-_]|[-_](?:unit)?tests?$|[a-z]Tests?$", stem) is not None
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        directives = mask(data).directives
+        return ((start, end) for word, start, end in directives if word in ("include", "import"))
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.c.calls import CResolver
+
+        return CResolver(project)

@@ -1,0 +1,141 @@
+"""The code of a file alone: without comments, the text of literals, or the preprocessor's lines.
+
+All branches of a conditional are kept where each is whole, so that all their symbols are found.
+Where they are alternative halves of one construct, only the first is kept.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+_LINE_COMMENT = rb"//(?:[^\n\\]++|\\\n?)*+"
+_BLOCK_COMMENT = rb"/\*(?s:.*?)(?:\*/|\Z)"
+_STRING = rb'"(?:[^"\\\n]++|\\(?s:.))*+"'
+_CHARACTER = rb"'(?:[^'\\\n]++|\\.)++'"
+_NOT_CODE = re.compile(
+    b"|".join(
+        (
+            _LINE_COMMENT,
+            _BLOCK_COMMENT,
+            rb'"(?<=R")(?<![^\W8uUL]R")(?<!\w\w\wR")([^\s()\\"]{0,16})\((?s:.*?)(?:\)\1"|\Z)',
+            _STRING,
+            rb"'(?<=[\da-fA-F]')(?<!u8')(?=\w)",  # A digit separator.
+            _CHARACTER,
+            rb"""#(?:[^\n\\/"']++|\\[ \t]*\n|%b|%b|%b|%b|.)*+"""
+            % (_LINE_COMMENT, _BLOCK_COMMENT, _STRING, _CHARACTER),
+            rb"\n([<|=>])\2{6}(?: .*)?(?=\n|\Z)",
+            rb"\\\n",
+        )
+    )
+)
+_DIRECTIVE = re.compile(rb"#\s*(\w*)")
+_NEVER = re.compile(rb"#\s*(?:el)?if\s+(?:0|false)\s*(?:/[/*]|$)")
+_CONFLICT_MARKERS = {b"<": "if", b"|": "else", b"=": "else", b">": "endif"}
+_NEXT_CODE = re.compile(rb"\s*(\S?)")
+_SPACES = bytes(byte if byte == 10 else 32 for byte in range(256))
+
+
+class Directive(NamedTuple):
+    word: str
+    start: int
+    end: int
+
+
+class Masked(NamedTuple):
+    code: bytes
+    """As long as the text. A string is `"   "`, and a character `0`."""
+    comments: list[Span]
+    directives: list[Directive]
+    """Those outside `#if 0`."""
+    conflicts: list[Span]
+    faults: list[int]
+    """Where a comment or conditional is left open, or a directive has nothing to close."""
+
+
+@lru_cache(maxsize=1)
+def mask(data: bytes) -> Masked:
+    code = bytearray(data)
+    comments, directives, markers, faults = [], [], [], []
+    for found in _NOT_CODE.finditer(data):
+        text, (start, end) = found[0], found.span()
+        if text[0] == 34:
+            code[start:end] = b'"%b"' % (b" " * (end - start - 2))
+            if found[1] is not None:
+                code[start - 1] = 32
+                faults += [] if text.endswith(b')%b"' % found[1]) else [start]
+        elif text[0] == 39:
+            code[start:end] = b"0".ljust(end - start)
+        else:
+            code[start:end] = text.translate(_SPACES)
+            if text[0] == 47:
+                comments.append((start, end))
+                faults += [start] if text[1] == 42 and not text.endswith(b"*/") else []
+            elif found[2]:
+                markers.append(Directive(_CONFLICT_MARKERS[found[2]], start + 1, end))
+            elif word := _DIRECTIVE.match(text):
+                directives.append(Directive(word[1].decode(), start, end))
+    directives = _choose_branches(code, data, directives, faults)
+    _choose_branches(code, data, markers, faults)
+    opening = (marker.start for marker in markers if marker.word == "if")
+    closing = (marker.end for marker in markers if marker.word == "endif")
+    conflicts = list(zip(opening, closing, strict=False))
+    return Masked(bytes(code), comments, directives, conflicts, faults)
+
+
+def spaces(text: bytes | bytearray) -> bytes:
+    """The text blanked, but for its line breaks."""
+    return bytes(text).translate(_SPACES)
+
+
+def _choose_branches(
+    code: bytearray, data: bytes, directives: list[Directive], faults: list[int]
+) -> list[Directive]:
+    """Blank the branches that are not read. Returns the directives outside `#if 0`."""
+    live: list[Directive] = []
+    groups: list[list[Directive]] = []
+    for directive in directives:
+        if directive.word in ("if", "ifdef", "ifndef"):
+            groups.append([directive])
+        elif directive.word in ("elif", "elifdef", "elifndef", "else", "endif"):
+            if not groups:
+                faults.append(directive.start)
+                continue
+            above = groups[-1][-1]
+            if _NEVER.match(data, above.start, above.end):
+                code[above.end : directive.start] = spaces(code[above.end : directive.start])
+                while live and live[-1].start > above.start:
+                    live.pop()
+            groups[-1].append(directive)
+            if directive.word == "endif":
+                _keep_whole_branches(code, groups.pop())
+        else:
+            live.append(directive)
+    faults += (group[0].start for group in groups)
+    return live
+
+
+def _keep_whole_branches(code: bytearray, group: list[Directive]) -> None:
+    if len(group) < 3:
+        return
+    spans = [(group[at].end, group[at + 1].start) for at in range(len(group) - 1)]
+    branches = {span: text for span in spans if (text := bytes(code[span[0] : span[1]]).rstrip())}
+    if len(branches) < 2:
+        return
+    following = _NEXT_CODE.match(code, group[-1].end)
+    kept = []
+    if all(map(_is_balanced, branches.values())) and not (following and following[1] == b"{"):
+        kept = [span for span, text in branches.items() if _is_whole(text)]
+    for start, end in branches.keys() - (kept or list(branches)[:1]):
+        code[start:end] = spaces(code[start:end])
+
+
+def _is_balanced(text: bytes) -> bool:
+    braces = text.count(b"{") == text.count(b"}") and text.find(b"{") <= text.find(b"}")
+    return braces and text.count(b"(") == text.count(b")")
+
+
+def _is_whole(text: bytes) -> bool:
+    """Whether it holds statements, or items of a list, rather than a part of one."""
+    return text.endswith((b",", b":")) or b";" in text or b"}" in text

@@ -1,0 +1,234 @@
+"""Cutting the code of a file or a class into declarations, by brackets and semicolons.
+
+Where a file's braces don't balance, indentation says which block is at fault and where it ends.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+from metes.languages.c.heads import TypeHead, read_type_head
+from metes.languages.c.tokens import Code, Row, Token
+from metes.languages.c.words import (
+    ACCESS,
+    AFTER_PARAMETERS,
+    ATTRIBUTES,
+    QUALIFIERS,
+    looks_like_macro,
+    stands_alone,
+)
+
+_OLD_STYLE_NAMES = re.compile(r"\(\s*\w+\s*(?:,\s*\w+\s*)*\)")
+_OLD_STYLE_REST = re.compile(r"(?:[^{};=]{1,400};){0,64}?\s*\{")
+_LABEL = re.compile(r"[ \t]*(?:\w+[ \t]*){1,2}:(?!:)|[ \t]*\{")
+_SECTION = re.compile(r"\s*(?:(?:public|protected|private)\b\s*)?(\w*)\s*:(?!:)")
+_CODE_LINE = re.compile(r"\n([ \t]*+)(?=\S)")
+_CATCH = re.compile(r"\s*catch\s*\([^{};]*\)\s*(?=\{)")
+_STARTERS = ACCESS | {"template", "namespace", "typedef", "using", "}"}
+"""No macro before one of these belongs to it."""
+_LONGEST_INDENT = 400
+
+Form = Literal["declaration", "function", "scope", "close", "macro", "label"]
+
+
+class Statement(NamedTuple):
+    form: Form
+    """`function` ends with a body, `scope` with the `{` of a namespace, and `close` is its `}`."""
+    tokens: list[Token]
+    """Without the last `;` or body."""
+    start: int
+    end: int
+    is_sound: bool = True
+    """Whether its brackets pair up and it ends as it should."""
+    defines: TypeHead | None = None
+
+
+class Cutter:
+    """Reads the statements of one stretch of code in turn."""
+
+    def __init__(self, code: Code, start: int, end: int, container: str | None) -> None:
+        self._code = code
+        self._offset = start
+        self._end = end
+        self._container = container
+        self._sound = True
+
+    def next_statement(self) -> Statement | None:
+        first = self._peek(self._offset)
+        if first is None:
+            return None
+        self._sound = True
+        found = self._without_tokens(first) or self._gather(first)
+        self._offset = found.end
+        return found
+
+    def _peek(self, offset: int) -> Token | None:
+        return self._code.token_at(offset, self._end)
+
+    def _without_tokens(self, first: Token) -> Statement | None:
+        """A closing brace, `public:`, or a macro that has no semicolon."""
+        if first.text == "}":
+            return Statement("close", [], first.start, first.end)
+        if self._container is not None and self._code.is_cpp:
+            label = _SECTION.match(self._code.text, first.start, self._end)
+            if label and (first.text in ACCESS or first.text.lower().endswith(("signals", "slots"))):
+                return Statement("label", [], first.start, label.end())
+        if first.name_at != first.start or first.text == self._container:
+            return None
+        last, after = first, self._peek(first.end)
+        if after and after.text == "(" and after.end > after.start + 1:
+            last, after = after, self._peek(after.end)
+        if self._is_lone_macro(first, last, after):
+            return Statement("macro", [], first.start, last.end)
+        return None
+
+    def _is_lone_macro(self, name: Token, last: Token, after: Token | None) -> bool:
+        has_arguments = last is not name
+        if name.text.startswith(("~", "operator")):
+            return False
+        if not (has_arguments or looks_like_macro(name.text)):
+            return False
+        if after is None or after.text in _STARTERS:
+            return after is None or after.text != "typedef" or name.text != "__extension__"
+        breaks = self._code.line_breaks(last, after)
+        starts_word = after.is_name or after.text in self._code.keywords or after.text == "["
+        if not breaks or not starts_word or after.text in AFTER_PARAMETERS - QUALIFIERS:
+            return False
+        if has_arguments and self._old_style_body([name, last, after], after.end):
+            return False
+        if breaks > 1 or after.text in ("class", name.text):
+            return True
+        then = self._peek(after.end)
+        if then and then.text == "(" and after.is_name and not after.may_be_macro:
+            # It is the return type, unless what follows is a constructor.
+            own = after.text.lstrip("~") == self._container
+            return own or not looks_like_macro(name.text)
+        return stands_alone(name.text, has_arguments)
+
+    def _gather(self, first: Token) -> Statement:
+        row = Row(self._code)
+        tokens = row.tokens
+        defines: TypeHead | None = None
+        has_value = has_parentheses = has_initializers = False
+        token: Token | None = first
+        while token and token.text != "}":
+            text = token.text
+            if text == ";":
+                body = self._old_style_body(tokens, token.end) if has_parentheses else None
+                if body and not has_value:
+                    return self._function(_up_to_parameters(tokens), body)
+                return Statement("declaration", tokens, first.start, token.end, self._sound, defines)
+            if text == "{" and not row.open_angles:
+                if self._opens_scope(tokens):
+                    return Statement("scope", tokens, first.start, token.start + 1)
+                takes_braces = has_value or (has_initializers and _awaits_braces(tokens[-1]))
+                if not (takes_braces or defines or _in_requirement(tokens)):
+                    defines = read_type_head(tokens, self._code)
+                    if not defines and not self._is_initializer(token, has_parentheses):
+                        return self._function(tokens, token)
+                token = self._block(token, first)
+                if defines and defines.index_of_body == len(tokens) and self._is_cut_off(token):
+                    tokens.append(token)
+                    break
+            elif text in ("(", "[", ")", "]"):
+                self._sound &= token.end > token.start + 1
+                has_parentheses |= text == "(" and not row.open_angles
+            elif not row.open_angles:
+                has_value |= text == "="
+                has_initializers |= text == ":" and has_parentheses and not _has_tag_last(tokens)
+            row.add(token)
+            token = self._peek(token.end)
+        return Statement("declaration", tokens, first.start, tokens[-1].end, False, defines)
+
+    def _opens_scope(self, tokens: list[Token]) -> bool:
+        if len(tokens) == 2 and tokens[0].text == "extern" and tokens[1].text[0] == '"':
+            return True
+        return self._code.is_cpp and any(token.text == "namespace" for token in tokens[:3])
+
+    def _is_initializer(self, braces: Token, has_parentheses: bool) -> bool:
+        after = self._peek(braces.end)
+        return not has_parentheses and after is not None and after.text in (";", ",")
+
+    def _is_cut_off(self, body: Token) -> bool:
+        """Whether a new declaration follows a type's body, where a semicolon should."""
+        after = self._peek(body.end)
+        if self._code.text[body.end - 1] != "}":
+            return True
+        if after is None or not self._code.line_breaks(body, after):
+            return False
+        return after.text in self._code.keywords and after.text not in ATTRIBUTES | QUALIFIERS
+
+    def _function(self, tokens: list[Token], braces: Token) -> Statement:
+        first = tokens[0] if tokens else braces
+        end = self._block(braces, first).end
+        while (catch := _CATCH.match(self._code.text, end, self._end)) and self._code.is_cpp:
+            end = (self._peek(catch.end()) or braces).end
+        head = [*tokens, Token("{", braces.start, end)]
+        return Statement("function", head, first.start, end, self._sound)
+
+    def _old_style_body(self, tokens: list[Token], offset: int) -> Token | None:
+        """The body of `f(a, b) int a; int b; {`, if that is what the tokens start."""
+        if self._code.is_cpp:
+            return None
+        head = _up_to_parameters(tokens)
+        if len(head) == len(tokens):
+            return None
+        text = self._code.text
+        names = _OLD_STYLE_NAMES.fullmatch(text, head[-1].start, head[-1].end)
+        rest = _OLD_STYLE_REST.match(text, offset, self._end) if names else None
+        if names is None or rest is None:
+            return None
+        declared = text[head[-1].end : rest.end()].split(";")[:-1]
+        parameters = set(re.findall(r"\w+", names[0]))
+        if declared and all(parameters.intersection(re.findall(r"\w+", one)) for one in declared):
+            return self._peek(rest.end() - 1)
+        return None
+
+    def _block(self, braces: Token, first: Token) -> Token:
+        """The braces, ended by layout if they can't be trusted."""
+        if self._code.braces_balance and braces.end > braces.start + 1:
+            return braces
+        text = self._code.text
+        closed = braces.end > braces.start + 1
+        if closed and "\n" not in text[braces.start : braces.end]:
+            return braces
+        end = self._end_by_layout(braces.start, first.start)
+        self._sound &= closed and end == braces.end
+        return braces._replace(end=end)
+
+    def _end_by_layout(self, opener: int, start: int) -> int:
+        text = self._code.text
+        line = text[text.rfind("\n", max(start - _LONGEST_INDENT, 0), start) + 1 : start]
+        indent = len(line[: len(line) - len(line.lstrip())].expandtabs())
+        stop = self._end
+        for found in _CODE_LINE.finditer(text, opener, stop):
+            if len(found[1].expandtabs()) <= indent and not _LABEL.match(text, found.end()):
+                if text[found.end()] == "}" and len(found[1].expandtabs()) == indent:
+                    return found.end() + 1
+                stop = found.start()
+                break
+        return opener + len(text[opener:stop].rstrip())
+
+
+def _up_to_parameters(tokens: list[Token]) -> list[Token]:
+    for index, token in enumerate(tokens[1:], 1):
+        if token.text == "(" and tokens[index - 1].is_name:
+            return tokens[: index + 1]
+    return tokens
+
+
+def _awaits_braces(last: Token) -> bool:
+    """Whether it names a member in a constructor's list of initializers."""
+    return last.is_name and not last.may_be_macro
+
+
+def _has_tag_last(tokens: list[Token]) -> bool:
+    """Whether a colon here starts the bases of `class MACRO(…) Name`."""
+    return tokens[-1].is_name and any(token.text in ("class", "struct") for token in tokens[-8:])
+
+
+def _in_requirement(tokens: list[Token]) -> bool:
+    """Whether braces here belong to a `requires` expression."""
+    texts = [token.text for token in tokens[-3:]]
+    if texts[-1:] == ["("]:
+        texts.pop()
+    return texts[-1:] == ["requires"] and texts[-2:-1] in (["requires"], ["&&"], ["|"])

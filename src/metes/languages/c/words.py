@@ -1,0 +1,56 @@
+"""The keywords of C and C++, and what a macro's name looks like."""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+BUILTIN_TYPES = _words(
+    "void char short int long float double signed unsigned bool _Bool _Complex __int128 auto"
+)
+TAGS = _words("struct union enum")
+QUALIFIERS = _words("const volatile restrict __restrict __restrict__ _Atomic")
+SPECIFIERS = QUALIFIERS | _words(
+    "static extern inline __inline __inline__ register typedef _Noreturn _Thread_local __thread"
+    " thread_local constexpr"
+)
+ATTRIBUTES = _words("__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__")
+"""Each is followed by parentheses that say nothing of the name or type."""
+TYPE_OPERATORS = _words("decltype typeof __typeof __typeof__ typeof_unqual")
+ASSERTIONS = _words("static_assert _Static_assert")
+CONTROL = _words("if else for while do switch case return goto break continue sizeof")
+C_KEYWORDS = BUILTIN_TYPES | TAGS | SPECIFIERS | ATTRIBUTES | TYPE_OPERATORS | ASSERTIONS | CONTROL
+
+ACCESS = _words("public protected private")
+CPP_SPECIFIERS = _words("virtual explicit friend mutable consteval constinit typename")
+AFTER_PARAMETERS = QUALIFIERS | _words("noexcept throw override final try requires & &&")
+CPP_KEYWORDS = (
+    C_KEYWORDS
+    | ACCESS
+    | CPP_SPECIFIERS
+    | _words("class namespace template using concept requires noexcept throw try catch")
+)
+
+_MACRO = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Z_\d]+|__\w+|_[A-Z]\w*_")
+_DECORATION = re.compile(
+    r"(?i)ATTR|API|EXPORT|IMPORT|EXTERN(?!_C_)|PUBLIC|DEPRECAT|INLINE|CONSTEXPR|NODISCARD|NORETURN"
+    r"|UNUSED|PRINTF|FORMAT|NONNULL|ALIGN|VISIB|SANITIZE|TARGET|AVAILAB|^__"
+)
+_STATEMENT = re.compile(
+    r"(?:^|_)(?:BEGIN|END|START|PUSH|POP|OBJECT|GADGET|PRAGMA|WARNINGS?|DIAGNOSTIC|NAMESPACE|HEAD)"
+    r"(?:_|$)"
+)
+
+
+def looks_like_macro(word: str) -> bool:
+    """Capitals, or a name that is reserved for the compiler. Many types look so too."""
+    return _MACRO.fullmatch(word) is not None
+
+
+def stands_alone(macro: str, has_arguments: bool) -> bool:
+    """Whether a macro on its own line is likely a statement, not a part of what follows it."""
+    if _STATEMENT.search(macro):
+        return True
+    return has_arguments and not _DECORATION.search(macro)

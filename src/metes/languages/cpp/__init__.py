@@ -1,0 +1,43 @@
+"""C++. Declarations are read by the code in `languages/c`, as a header may hold either."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from metes.languages import c
+from metes.languages.base import Language
+from metes.languages.c.language import C
+from metes.languages.c.masking import mask
+
+if TYPE_CHECKING:
+    from metes.languages.resolver import Project, Resolver
+
+_ONLY_CPP = re.compile(
+    rb"::\s*[A-Za-z_~](?![\w:]*(?:\([^()]*\))?\]\])"
+    rb"|\b(?:template\s*<|namespace(?:\s+\w+)?\s*\{|using\s+\w+\s*[\w=]"
+    rb"|class\s+\w[\w\s]*[:{;]|struct\s+\w+\s*:|(?:public|protected|private)\s*:\s*[^\d\s]"
+    rb"|virtual\s+[\w~]+\s*[\w(*&]|operator\s*[^\w\s;,)]+\s*\(|const\s+\w+\s*&)"
+    rb"|\)\s*(?:const|noexcept|override)\s*[;{]"
+)
+_CPP_HEADER = re.compile(rb"(?m)^#\s*include\s*(?:<\w+>|[<\"].*\.h(?:pp|h|xx)[>\"])")
+
+
+class Cpp(C):
+    label = "cpp"
+    grammar = ("tree_sitter_cpp", "language")
+    is_cpp = True
+
+    def dialect(self, path: str, raw: bytes) -> Language:
+        """A `.h` file is C unless its code shows otherwise."""
+        if not path.endswith(".h") or _CPP_HEADER.search(raw) or _ONLY_CPP.search(mask(raw).code):
+            return self
+        return c.LANGUAGE
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.cpp.calls import CppResolver
+
+        return CppResolver(project)
+
+
+LANGUAGE = Cpp()
