@@ -10,6 +10,7 @@ Without `reference_symbols`, the harness reports the share of files that parse c
 
     CALL_TREES: Sequence[Corpus]
     def reference_calls(root: Path, paths: list[str]) -> Iterable[ReferenceCall]
+    CALL_SAMPLE_BYTES = 800_000  # Optional, for a slow reference: judge a fixed sample of files.
 
 For both, optionally:
 
@@ -48,6 +49,9 @@ class ReferenceSymbol(NamedTuple):
     start_line: int
     end_line: int
 
+
+UNSEEN = "unseen"
+"""As a kind, marks lines that the reference didn't read. Symbols that start there aren't judged."""
 
 ReferenceSymbols = Mapping[str, Sequence[ReferenceSymbol] | None]
 """By path. A file that the reference rejects is None, or absent."""

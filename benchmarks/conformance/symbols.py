@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from benchmarks.conformance.model import ReferenceSymbol
+from benchmarks.conformance.model import UNSEEN, ReferenceSymbol
 from benchmarks.conformance.subject import Subject, share
 from metes.errors import MetesError
 
@@ -71,6 +71,9 @@ def compare(subject: Subject) -> Score:
             score.differences.append(f"rejected {problem}")
             score.expected += len(expected)
         elif reference is not None:
+            unseen = [range(s.start_line, s.end_line + 1) for s in expected if s.kind == UNSEEN]
+            expected = [s for s in expected if s.kind != UNSEEN]
+            listed = [s for s in listed if not any(s.start_line in lines for lines in unseen)]
             score.add(path, comparable(expected), comparable(listed))
         elif problem:
             score.differences.append(f"partial {problem}")
