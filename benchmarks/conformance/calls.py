@@ -23,8 +23,8 @@ from benchmarks.conformance import codegraph
 from benchmarks.conformance.model import Edge, ReferenceCall
 from benchmarks.conformance.subject import Subject, share
 from metes import Repository
-from metes.calls.mentions import word_pattern
 from metes.languages.outline import Symbol
+from metes.search.mentions import word_pattern
 
 Place = tuple[str, int, str]
 """A call's path, line and name."""

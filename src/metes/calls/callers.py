@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from metes.calls.linker import Linker, calling_symbol
-from metes.calls.mentions import word_pattern
 from metes.languages.parsing import SourceFile
-from metes.languages.resolver import CallSite, Definition, Link
+from metes.languages.resolver import CallSite, Definition
 from metes.results.calls import Caller, Callers
+from metes.search.mentions import word_pattern
 
 _UNKNOWN_SHOWN = 10
 _NAMES_SOUGHT = 64
@@ -53,7 +53,7 @@ class CallerSearch:
     def _search(self, namesakes: list[Definition], depth: int) -> None:
         wanted = {target.symbol_id for target in namesakes}
         first = namesakes[0]
-        is_member = any(target.symbol.name != target.symbol.bare_name for target in namesakes)
+        kinds = {_is_member(target) for target in namesakes}
         for file, site in self._sites_named(first):
             link = self._linker.resolve(file, site)
             if link.resolution == "unknown" and site.name == first.symbol.bare_name:
@@ -61,8 +61,9 @@ class CallerSearch:
             hits = wanted.intersection(target.symbol_id for target in link.targets)
             for called in hits:
                 self._add(file, site, called, depth, link.resolution == "exact")
-            if is_member and link.resolution == "exact" and link.dispatched:
-                for called in (wanted & self._overriding(link)) - hits:
+            if wanted - hits and any(_is_member(target) in kinds for target in link.targets):
+                others = {other.symbol_id for other in self._linker.also_reached(link)}
+                for called in (wanted & others) - hits:
                     self._add(file, site, called, depth, exact=False)
         for target in namesakes:
             self._search_constructions(target, depth)
@@ -74,9 +75,6 @@ class CallerSearch:
             reached = [found.symbol_id for found in self._linker.resolve(file, site).targets]
             if built and built.symbol_id in reached:
                 self._add(file, site, target.symbol_id, depth, exact=False)
-
-    def _overriding(self, link: Link) -> set[str]:
-        return {other.symbol_id for base in link.targets for other in self._linker.overrides(base)}
 
     def _add(self, file: SourceFile, site: CallSite, called: str, depth: int, exact: bool) -> None:
         symbol = calling_symbol(file, site.name_at)
@@ -123,6 +121,10 @@ class CallerSearch:
                     yield file
                 elif language and path in project.failures:
                     self._unread.add(path)
+
+
+def _is_member(target: Definition) -> bool:
+    return target.symbol.name != target.symbol.bare_name
 
 
 def _ordered(found: dict[tuple[str, int, str, str], Caller]) -> list[Caller]:

@@ -1,55 +1,118 @@
 """Every call in the tree."""
 
+import os
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import cache
 
-from metes.calls.linker import Linker, calling_symbol
+from metes.calls.linker import PARSED_BYTES, Linker, calling_symbol
 from metes.errors import MetesError
+from metes.files.root import Root
 from metes.languages.parsing import SourceFile
-from metes.languages.resolver import Definition
+from metes.languages.resolver import Definition, Link
 from metes.results.calls import CallEdge
+from metes.search.workers import core_count, run_jobs
 from metes.workspace import Workspace
 
 OnFailure = Callable[[str, MetesError], None]
 
+_Target = tuple[str, str, str | None, str | None, int | None]
+"""A `CallEdge` from `callee` on. Plain tuples cross between processes much faster than records."""
+_Call = tuple[int, str, list[_Target]]
+"""A call's line, its caller and its targets."""
+
+ALONE_BYTES = 1024 * 1024
+"""Each worker parses again the files that all depend on, so a smaller tree is done without any."""
+
+_LEAST_SHARE = 6 * 1024 * 1024
+"""A worker that could keep less source parsed would keep parsing the same files again."""
+
 
 def export_calls(workspace: Workspace, on_failure: OnFailure | None) -> Iterator[CallEdge]:
     """One edge for each call site and target, in the order of paths and then of the source."""
-    linker = Linker(workspace)
-    for path in linker.project.mentions.source_paths:
-        linker.bound_memory()
-        file = linker.project.file(path)
-        if file and file.path == path:
-            yield from _edges(linker, file)
-        elif on_failure and path in linker.project.failures:
-            on_failure(path, linker.project.failures[path])
+    for path, calls in _by_file(_Reader(Linker(workspace))):
+        if isinstance(calls, MetesError):
+            if on_failure:
+                on_failure(path, calls)
+            elif calls.code == "internal_error":
+                raise calls
+            continue
+        for line, caller, targets in calls:
+            for callee, resolution, callee_path, callee_name, callee_line in targets:
+                yield CallEdge(
+                    path=path,
+                    line=line,
+                    caller=caller,
+                    callee=callee,
+                    resolution=resolution,
+                    callee_path=callee_path,
+                    callee_name=callee_name,
+                    callee_line=callee_line,
+                )
 
 
-def _edges(linker: Linker, file: SourceFile) -> Iterator[CallEdge]:
-    path = file.path
-    for site in linker.sites(file, 0, len(file.data)):
-        link = linker.resolve(file, site)
-        line = file.source.line_of(site.name_at)
-        symbol = calling_symbol(file, site.name_at)
-        caller = symbol.symbol_id(path) if symbol else path
-        if not link.targets:
-            yield CallEdge(
-                path=path, line=line, caller=caller, callee=site.name, resolution=link.resolution
+class _Reader:
+    """Gives the calls in a file. Sent to a worker, it becomes that process's one reader."""
+
+    def __init__(self, linker: Linker) -> None:
+        self.linker = linker
+
+    def __reduce__(self) -> tuple[Callable[[Root], "_Reader"], tuple[Root]]:
+        return _worker_reader, (self.linker.project.workspace.root,)
+
+    def __call__(self, path: str) -> list[_Call] | MetesError:
+        project = self.linker.project
+        self.linker.bound_memory()
+        file = project.file(path)
+        if file is None or file.path != path:
+            return project.failures.get(path, [])
+        return list(self._calls(file))
+
+    def _calls(self, file: SourceFile) -> Iterator[_Call]:
+        for site in self.linker.sites(file, 0, len(file.data)):
+            link = self.linker.resolve(file, site)
+            symbol = calling_symbol(file, site.name_at)
+            yield (
+                file.source.line_of(site.name_at),
+                symbol.symbol_id(file.path) if symbol else file.path,
+                self._targets(link) or [(site.name, link.resolution, None, None, None)],
             )
-        reached: dict[str, tuple[str, Definition]] = {
-            target.symbol_id: (link.resolution, target) for target in link.targets
-        }
-        if link.resolution == "exact" and link.dispatched:
-            for target in link.targets:
-                for other in linker.overrides(target):
-                    reached.setdefault(other.symbol_id, ("possible", other))
-        for callee, (resolution, target) in reached.items():
-            yield CallEdge(
-                path=path,
-                line=line,
-                caller=caller,
-                callee=callee,
-                resolution=resolution,
-                callee_path=target.file.path,
-                callee_name=target.symbol.name,
-                callee_line=target.symbol.start_line,
-            )
+
+    def _targets(self, link: Link) -> list[_Target]:
+        reached: dict[str, tuple[str, Definition]] = {}
+        for target in link.targets:
+            reached[target.symbol_id] = (link.resolution, target)
+        for other in self.linker.also_reached(link):
+            reached.setdefault(other.symbol_id, ("possible", other))
+        return [
+            (callee, resolution, file.path, symbol.name, symbol.start_line)
+            for callee, (resolution, (file, symbol)) in reached.items()
+        ]
+
+
+@cache
+def _worker_reader(root: Root) -> _Reader:
+    """A worker serves one export, so what it remembers can't go stale."""
+    return _Reader(Linker(Workspace(root), max(PARSED_BYTES // core_count(), _LEAST_SHARE)))
+
+
+def _by_file(reader: _Reader) -> Iterator[tuple[str, list[_Call] | MetesError]]:
+    project = reader.linker.project
+    paths = project.mentions.source_paths
+    sizes = {path: _size(project.workspace.root, path) for path in paths}
+    if sum(sizes.values()) <= ALONE_BYTES or core_count() == 1:
+        yield from ((path, reader(path)) for path in paths)
+        return
+    early: dict[str, list[_Call] | MetesError] = {}
+    with closing(run_jobs(reader, paths, sizes.__getitem__)) as finished:
+        for path in paths:
+            while path not in early:
+                early.update([next(finished)])
+            yield path, early.pop(path)
+
+
+def _size(root: Root, path: str) -> int:
+    try:
+        return os.path.getsize(root.join(path))
+    except OSError:
+        return 0

@@ -36,13 +36,9 @@ class CallGraph:
         for site in linker.sites(file, symbol.start, symbol.end):
             link = linker.resolve(file, site)
             unknown += link.resolution == "unknown"
-            for target in link.targets:
-                if link.resolution == "exact":
-                    exact[target.symbol_id] = target
-                    reached = linker.overrides(target) if link.dispatched else []
-                else:
-                    reached = [target]
-                possible |= {other.symbol_id: other for other in reached}
+            reached = exact if link.resolution == "exact" else possible
+            reached |= {target.symbol_id: target for target in link.targets}
+            possible |= {other.symbol_id: other for other in linker.also_reached(link)}
         only_possible = [other for key, other in possible.items() if key not in exact]
         return Callees(list(exact.values()), only_possible, unknown)
 

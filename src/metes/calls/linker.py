@@ -9,15 +9,16 @@ from metes.languages.parsing import SourceFile
 from metes.languages.resolver import UNKNOWN, CallSite, Definition, Link, Resolver
 from metes.workspace import Workspace
 
-_PARSED_BYTES = 16 * 1024 * 1024
-"""How much source may keep its trees during a pass over many files."""
+PARSED_BYTES = 32 * 1024 * 1024
+"""How much source may keep its trees during a pass over many files, in all processes together."""
 
 
 class Linker:
     """Resolves calls in any language, for the length of one request."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, most_bytes: int = PARSED_BYTES) -> None:
         self.project = WorkspaceProject(workspace)
+        self._most_bytes = most_bytes
         self._resolvers: dict[str, Resolver | None] = {}
         self._overrides: dict[str, list[Definition]] = {}
 
@@ -33,15 +34,24 @@ class Linker:
 
     def resolve(self, file: SourceFile, site: CallSite) -> Link:
         resolver = self.resolver(file)
-        link = resolver.resolve(file, site) if resolver else UNKNOWN
+        try:
+            link = resolver.resolve(file, site) if resolver else UNKNOWN
+        except RecursionError:
+            # Inference has a limit of its own, but the host may have used up most of the stack.
+            return UNKNOWN
         for target in link.targets:
             # A syntax error may have moved or misnamed it.
             if not target.symbol.verified:
                 return UNKNOWN
         return link
 
-    def overrides(self, target: Definition) -> list[Definition]:
-        """What a call to `target` may run instead, each once."""
+    def also_reached(self, link: Link) -> list[Definition]:
+        """What an exact call may run in place of its target."""
+        if link.resolution != "exact" or not link.dispatched:
+            return []
+        return [other for target in link.targets for other in self._overriding(target)]
+
+    def _overriding(self, target: Definition) -> list[Definition]:
         key = target.symbol_id
         if key not in self._overrides:
             resolver = self.resolver(target.file)
@@ -52,7 +62,7 @@ class Linker:
 
     def bound_memory(self) -> None:
         """Start afresh if too much is parsed. Call it between files."""
-        if self.project.parsed_bytes > _PARSED_BYTES:
+        if self.project.parsed_bytes > self._most_bytes:
             self._resolvers = {}
             self._overrides = {}
             self.project.forget_files()

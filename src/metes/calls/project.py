@@ -11,7 +11,7 @@ from metes.languages.parsing import SourceFile
 from metes.workspace import Workspace
 
 if TYPE_CHECKING:
-    from metes.calls.mentions import Mentions
+    from metes.search.mentions import Mentions
 
 
 class WorkspaceProject:
@@ -22,18 +22,26 @@ class WorkspaceProject:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self.name = os.path.basename(workspace.root.path)
         self.parsed_bytes = 0
         self.failures: dict[str, MetesError] = {}
         """Why a source file could not be read or parsed."""
         self._files: dict[str, SourceFile | None] = {}
         self._texts: dict[str, str | None] = {}
+        self._guarded: dict[str, str] = {}
         self._entries: dict[str, dict[str, bool]] = {}
 
     @cached_property
     def mentions(self) -> Mentions:
-        from metes.calls.mentions import Mentions
+        from metes.search.index import Index
 
-        return Mentions(self.workspace)
+        return self.workspace.service(Index).mentions()
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        from metes.files.listing import list_files
+
+        return list_files(self.workspace.root)
 
     def file(self, path: str) -> SourceFile | None:
         if path not in self._files:
@@ -47,12 +55,13 @@ class WorkspaceProject:
     def forget_files(self) -> None:
         """Let the syntax trees go. Resolvers that have seen them must go too."""
         self._files = {}
+        self._texts = {}
         self.parsed_bytes = 0
 
     def text(self, path: str) -> str | None:
         if path not in self._texts:
             try:
-                real = self.workspace.guard(path)
+                real = self._guard(path)
                 self._texts[path] = self.workspace.decode(real, self.workspace.read(real)).text()
             except MetesError:
                 self._texts[path] = None
@@ -62,7 +71,7 @@ class WorkspaceProject:
         if folder not in self._entries:
             try:
                 with os.scandir(self.workspace.root.join(self.workspace.guard(folder))) as found:
-                    entries = {entry.name: os.path.isdir(entry) for entry in found}
+                    entries = {entry.name: _is_folder(entry) for entry in found}
             except (MetesError, OSError):
                 entries = {}
             self._entries[folder] = dict(sorted(entries.items()))
@@ -70,14 +79,19 @@ class WorkspaceProject:
 
     def paths_named(self, name: str) -> list[str]:
         ending = f"/{name}"
-        return [path for path in self.mentions.files if path == name or path.endswith(ending)]
+        return [path for path in self._paths if path == name or path.endswith(ending)]
 
     def paths_mentioning(self, word: str) -> list[str]:
         return self.mentions.paths(word)
 
+    def _guard(self, path: str) -> str:
+        if path not in self._guarded:
+            self._guarded[path] = self.workspace.guard(path)
+        return self._guarded[path]
+
     def _load(self, path: str) -> SourceFile | None:
         try:
-            real = self.workspace.guard(path)
+            real = self._guard(path)
             if real != path:
                 return self.file(real)
             file = self.workspace.load(path)
@@ -89,3 +103,10 @@ class WorkspaceProject:
             self.failures[path] = error
             return None
         return file
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False

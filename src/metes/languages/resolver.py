@@ -49,6 +49,9 @@ class Project(Protocol):
     Nothing here raises: what is missing, refused or unreadable is None or empty.
     """
 
+    name: str
+    """The root folder's own name."""
+
     def file(self, path: str) -> SourceFile | None:
         """A source file, parsed. The same path gives the same object."""
 
