@@ -1,5 +1,7 @@
 """Running one command, and turning every failure into a message and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -16,6 +18,11 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `metes` with these arguments, and return its exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        # The process is ours. Commands make many objects and few cycles, and the collection at
+        # exit alone takes a tenth of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -1,7 +1,8 @@
 """What is known about each file of one work tree, and the stamp that it is good for."""
 
-import json
+import marshal
 from collections.abc import Mapping
+from itertools import repeat
 from typing import NamedTuple
 
 from metes.errors import MetesError
@@ -22,6 +23,7 @@ class Entry(NamedTuple):
     """The code of its failure, or `syntax_error`."""
     message: str = ""
     names: bytes = b""
+    contexts: bytes = b""
 
     @property
     def failure(self) -> MetesError | None:
@@ -39,12 +41,9 @@ def outdated(stamps: Mapping[str, int], known: Mapping[str, Entry]) -> dict[str,
 
 
 def encode_catalog(entries: Mapping[str, Entry]) -> bytes:
-    columns = list(zip(*entries.values(), strict=True)) or [()]
-    head = json.dumps([list(entries), *columns[:-1]], separators=(",", ":"))
-    return b"\0".join((head.encode(), *columns[-1]))
+    return marshal.dumps((list(entries), list(map(tuple, entries.values()))))
 
 
 def decode_catalog(encoded: bytes) -> dict[str, Entry]:
-    head, *names = encoded.split(b"\0")
-    paths, *columns = json.loads(head)
-    return dict(zip(paths, map(Entry._make, zip(*columns, names, strict=True)), strict=True))
+    paths, rows = marshal.loads(encoded)
+    return dict(zip(paths, map(tuple.__new__, repeat(Entry), rows), strict=True))

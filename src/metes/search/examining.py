@@ -152,7 +152,8 @@ class _Pass:
     def _entry(self, path: str, key: str, facts: Facts) -> Entry:
         origin = _origin(path, facts.language)
         problem = "syntax_error" if facts.errors else ""
-        return Entry(self._stamps[path], facts.language, key, origin, problem, "", facts.names)
+        table = (facts.names, facts.contexts)
+        return Entry(self._stamps[path], facts.language, key, origin, problem, "", *table)
 
     def _settle(self, path: str, entry: Entry | None) -> None:
         if entry:

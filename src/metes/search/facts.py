@@ -1,8 +1,12 @@
-"""What a file's content alone says, in the form that the cache keeps."""
+"""What a file's content alone says, in the form that the cache keeps.
+
+`marshal` is several times quicker than JSON. It only ever reads what this very installation wrote,
+since the extractor's version is part of every key.
+"""
 
 from __future__ import annotations
 
-import json
+import marshal
 import zlib
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,27 +44,26 @@ class Content(NamedTuple):
 
 
 class Facts(NamedTuple):
-    """Encoded in three parts, so that a search unpacks only the outlines that it shows."""
+    """The symbols stay packed, so that a search unpacks only the outlines that it shows."""
 
     language: str
     total_lines: int
     errors: list[tuple[int, int]]
     names: bytes
+    contexts: bytes
     packed_symbols: bytes
 
     def encode(self) -> bytes:
-        return b"\0".join((json.dumps(self[:3]).encode(), self.names, self.packed_symbols))
+        return marshal.dumps(tuple(self))
 
     @classmethod
     def decode(cls, encoded: bytes) -> Facts:
-        head, names, packed = encoded.split(b"\0", 2)
-        language, total_lines, errors = json.loads(head)
-        return cls(language, total_lines, [(line, at) for line, at in errors], names, packed)
+        return cls(*marshal.loads(encoded))
 
     def outline(self) -> Outline:
         from metes.languages.outline import Outline, Symbol
 
-        rows = json.loads(zlib.decompress(self.packed_symbols))
+        rows = marshal.loads(zlib.decompress(self.packed_symbols))
         return Outline(list(map(Symbol._make, rows)), self.errors)
 
 
@@ -72,5 +75,5 @@ def extract(content: Content) -> Facts:
 
     file = SourceFile(content.path, language_named(content.label), content.raw)
     symbols, errors = file.outline
-    packed = zlib.compress(json.dumps(symbols, separators=(",", ":")).encode(), 1)
-    return Facts(file.language.label, file.source.total_lines, errors, name_table(symbols), packed)
+    packed = zlib.compress(marshal.dumps(list(map(tuple, symbols))), 1)
+    return Facts(file.language.label, file.source.total_lines, errors, *name_table(symbols), packed)

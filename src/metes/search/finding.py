@@ -85,7 +85,8 @@ def symbols_of(
     found = []
     for hit in hits:
         for symbol in outlines.get(hit.path, [])[hit.position : hit.position + 1]:
-            if name_table([symbol])[1:] == lines[hit.path][hit.position + 1]:
+            name = lines[hit.path][hit.position + 1].partition(b"\t")[0]
+            if name_table([symbol])[0] == b"\n%b\t0" % name:
                 found.append((hit.path, symbol))
     return found
 

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from metes.errors import MetesError
-from metes.languages.registry import extension_of
 from metes.search import Progress
 from metes.search.catalog import Entry, decode_catalog, encode_catalog, outdated
 from metes.search.facts import Facts, FileFacts
@@ -59,10 +58,11 @@ class Index:
             if retry:
                 stale |= {p: s for p, s in chosen.items() if p in known and known[p].failure}
             fresh, parsed = self._examine(cache, version, stale, progress)
-            kept = {p: entry for p, entry in known.items() if p in stamps and p not in stale}
-            catalog = kept | fresh
-            if catalog != known:
-                cache.put({self._catalog_key(version): encode_catalog(catalog)})
+            catalog = known
+            if stale or known.keys() != stamps.keys():
+                catalog = {p: e for p, e in known.items() if p in stamps and p not in stale} | fresh
+                if catalog != known:
+                    cache.put({self._catalog_key(version): encode_catalog(catalog)})
             self._catalog = (version, catalog)
             return Refreshed(_sources(chosen, catalog), parsed, cache.problem)
 
@@ -104,35 +104,16 @@ class Index:
             fresh, _ = self._examine(cache, version, holders, None)
         return _sources(stamps, {p: e for p, e in known.items() if p not in stale} | fresh)
 
-    def source_paths(self) -> list[str]:
-        """Every file in a supported language, in path order. Nothing is parsed."""
-        return [path for path in self._survey() if extension_of(path) or self._is_script(path)]
-
-    def paths_mentioning(self, word: str) -> list[str]:
-        """The source files that hold `word` whole, in path order. Nothing is parsed."""
-        return self.mentions().paths(word)
-
     def mentions(self, prepare: bool = False) -> Mentions:
         """For asking about many words in one request. `prepare` makes later answers quick."""
         from metes.search.mentions import Mentions, Sketches
 
         sketches = self._sketches = self._sketches or Sketches(self._workspace, self.cache)
-        stamps = self._survey()
+        with self.cache.session() as cache:
+            stamps = survey(self._workspace.root, cache, extractor_version())
         if prepare:
             sketches.current(stamps, at_once=True)
         return Mentions(sketches, stamps)
-
-    def _survey(self) -> dict[str, int]:
-        with self.cache.session() as cache:
-            return survey(self._workspace.root, cache, extractor_version())
-
-    def _is_script(self, path: str) -> bool:
-        from metes.search.examining import script_label_of
-
-        try:
-            return script_label_of(self._workspace, path) is not None
-        except MetesError:
-            return False
 
     def _catalog_key(self, version: bytes) -> bytes:
         return b"catalog %b %a" % (version, self._workspace.root.path)

@@ -9,6 +9,7 @@ import struct
 import zlib
 from _thread import allocate_lock
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from metes.errors import MetesError
 from metes.languages.registry import extension_of
@@ -70,27 +71,44 @@ class Mentions:
         self._sketches = sketches
         self._stamps = stamps
         self._current: dict[str, bytes] = {}
+        self._found: dict[str, list[str]] = {}
+
+    @cached_property
+    def source_paths(self) -> list[str]:
+        """Every file in a supported language, in path order."""
+        workspace = self._sketches.workspace
+        return [path for path in self._stamps if extension_of(path) or _text(workspace, path)]
 
     def paths(self, word: str) -> list[str]:
         """The source files that hold `word` whole and in this case, in path order."""
+        if word not in self._found:
+            self._found[word] = scan(self._sketches.workspace, self._candidates(word), word)
+        return self._found[word]
+
+    def _candidates(self, word: str) -> list[str]:
         current = self._current = self._current or self._sketches.current(self._stamps)
         paths = list(self._stamps)
         for checksum in _checksums(word.encode("utf-8", "replace")):
-            paths = [path for path in paths if checksum in current.get(path, checksum)]
-        return scan(self._sketches.workspace, paths, word)
+            paths = [path for path in paths if current.get(path, checksum).find(checksum) >= 0]
+        return paths
 
 
 def scan(workspace: Workspace, paths: Iterable[str], word: str) -> list[str]:
     """Those of `paths` that hold `word`, by reading them all."""
-    needle = word.encode("utf-8", "replace")
-    if not needle:
+    if not word:
         return []
+    needle, find = word.encode("utf-8", "replace"), word_pattern(word).search
+    texts = ((path, _text(workspace, path)) for path in paths)
+    return [path for path, text in texts if text and needle in text and find(text)]
+
+
+def word_pattern(word: str) -> re.Pattern[bytes]:
+    """Matches `word` where it is not part of a longer one."""
+    needle = word.encode("utf-8", "replace")
     # The word comes first in the pattern, which lets the engine skip straight to it.
     before = rb"(?<!\w%b)" % re.escape(needle) if re.match(rb"\w", needle) else b""
     after = rb"(?!\w)" if re.match(rb"\w", needle[-1:]) else b""
-    find = re.compile(re.escape(needle) + before + after).search
-    texts = ((path, _text(workspace, path)) for path in paths)
-    return [path for path, text in texts if text and needle in text and find(text)]
+    return re.compile(re.escape(needle) + before + after)
 
 
 def _text(workspace: Workspace, path: str) -> bytes | None:

@@ -1,7 +1,8 @@
-"""A file's names as one block of bytes, which can be searched without unpacking anything.
+"""A file's names as two blocks of bytes, which can be searched without unpacking anything.
 
-Each symbol has a line, in outline order: its bare name, the names around it, its kind and its
-obscurity, with tabs between. The block starts with a line end, so every name follows one.
+`names` has a line for each symbol, in outline order: its bare name, a tab, and the number of its
+line in `contexts`. It starts with a line end, so that every name follows one. A context is shared
+by many symbols: the names around them, their kind and their obscurity, with tabs between.
 """
 
 from __future__ import annotations
@@ -14,18 +15,21 @@ if TYPE_CHECKING:
 
 _LOWER_CASE = bytes(range(256)).lower()
 _JOINERS = b"_- "
-_SEPARATORS = str.maketrans("\0\t\n", "   ")
+_SEPARATORS = str.maketrans("\t\n", "  ")
 
 
-def name_table(symbols: Iterable[Symbol]) -> bytes:
+def name_table(symbols: Iterable[Symbol]) -> tuple[bytes, bytes]:
+    """The names and the contexts."""
     lines = []
+    contexts: dict[str, int] = {}
     for symbol in symbols:
         name, qualified = symbol.bare_name, symbol.qualified_name
         if not qualified.isprintable():
             name, qualified = name.translate(_SEPARATORS), qualified.translate(_SEPARATORS)
         obscurity = 2 if symbol.local else int(symbol.minor)
-        lines.append(f"\n{name}\t{qualified[: -len(name) - 1]}\t{symbol.kind}\t{obscurity}")
-    return "".join(lines).encode("utf-8", "replace")
+        context = f"{qualified[: -len(name) - 1]}\t{symbol.kind}\t{obscurity}"
+        lines.append(f"\n{name}\t{contexts.setdefault(context, len(contexts))}")
+    return "".join(lines).encode("utf-8", "replace"), "\n".join(contexts).encode("utf-8", "replace")
 
 
 def fold(text: bytes) -> bytes:

@@ -29,7 +29,9 @@ class Query:
         *scopes, name = re.split(r"\.|::|->|[#/\\]", self.text)
         self.name, self.scopes = (name, [*filter(None, scopes)]) if name else (self.text, [])
         self.folded = fold(self.name.encode())
-        self.words = list(dict.fromkeys(words_of(self.text)))
+        words = words_of(self.text)
+        self.words = list(dict.fromkeys(words))
+        self._joined = fold("".join(words).encode())
         self._lower = self.name.casefold()
         self._lower_scopes = [scope.casefold() for scope in self.scopes]
 
@@ -52,7 +54,7 @@ class Query:
 
     def fit_by_words(self, name: str, scope: str) -> Fit | None:
         """The fit of a symbol that has the query's words, in any spelling and order."""
-        folded, joined = fold(name.encode()), fold("".join(self.words).encode())
+        folded, joined = fold(name.encode()), self._joined
         if folded == joined:
             return Tier.WORDS, 0
         own = words_of(name)

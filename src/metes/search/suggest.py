@@ -25,8 +25,7 @@ def elsewhere(workspace: Workspace, name: str, limit: int) -> list[str]:
         return []  # A mistake in the settings must not hide the miss that was asked about.
     hits: dict[tuple[str, int], Hit] = {}
     for wording in (query, Query(query.name)) if query.scopes else (query,):
-        for hit in best_hits(wording, entries, limit, loosely=False):
-            if hit.tier == Tier.EXACT:
-                hits.setdefault((hit.path, hit.position), hit)
+        for hit in best_hits(wording, entries, limit, loosest=Tier.EXACT):
+            hits.setdefault((hit.path, hit.position), hit)
     best = list(hits.values())[:limit]
     return [symbol.symbol_id(path) for path, symbol in symbols_of(index, entries, best)]

@@ -1,6 +1,6 @@
 """Which files may hold source right now. Listing a tree is slow, so a listing is reused."""
 
-import json
+import marshal
 import os
 import time
 import zlib
@@ -14,14 +14,18 @@ from metes.store.cache import CacheSession
 _SETTINGS = ("GIT_CONFIG", "HOME", "METES_CACHE_DIR", "METES_STORE", "PATH", "XDG_CONFIG_HOME")
 
 
-class Listing(NamedTuple):
+class _Candidates(NamedTuple):
     paths: list[str]
-    witnesses: list[str]
-    stamps: list[int]
+    extensions: dict[str, str]
+    """Those that `.metes.toml` adds."""
 
-    def stands(self) -> bool:
-        now = time.time_ns()
-        return UNSETTLED not in self.stamps and witness_stamps(self.witnesses, now) == self.stamps
+    def stamps(self, root: Root) -> dict[str, int]:
+        stamps = file_stamps(root.path, self.paths)
+        # A file that the settings move to another language has changed as much as an edited one.
+        for path, stamp in stamps.items() if self.extensions else ():
+            if stamp != UNSETTLED and (label := self.extensions.get(extension_of(path))):
+                stamps[path] = hash((stamp, *label.encode()))
+        return stamps
 
 
 def survey(root: Root, cache: CacheSession, version: bytes) -> dict[str, int]:
@@ -31,31 +35,29 @@ def survey(root: Root, cache: CacheSession, version: bytes) -> dict[str, int]:
     settings = sorted(item for item in os.environ.items() if item[0].startswith(_SETTINGS))
     # The settings may hold a password, so only their checksum is stored.
     key = b"listing %b %a %x" % (version, root, zlib.crc32(ascii(settings).encode()))
-    stored = cache.get(key)
-    listing = Listing(*json.loads(stored)) if stored else None
-    if listing is None or not listing.stands():
-        listing = _list_afresh(root)
-        cache.put({key: json.dumps(listing).encode()})
-    return file_stamps(root.path, listing.paths)
+    started = time.time_ns()
+    if stored := cache.get(key):
+        listed, watched, stamps = marshal.loads(stored)
+        if UNSETTLED not in stamps and witness_stamps(watched, started) == stamps:
+            return _Candidates(*listed).stamps(root)
+
+    from metes.search.witnesses import witnesses
+
+    found = _candidates(root, "")
+    watched = witnesses(root, found.paths)
+    cache.put({key: marshal.dumps((tuple(found), watched, witness_stamps(watched, started)))})
+    return found.stamps(root)
 
 
 def survey_part(root: Root, under: str) -> dict[str, int]:
     """The same for one folder or file, at no cost for the rest of the tree."""
-    return file_stamps(root.path, _candidates(root, under))
+    return _candidates(root, under).stamps(root)
 
 
-def _candidates(root: Root, under: str) -> list[str]:
+def _candidates(root: Root, under: str) -> _Candidates:
     from metes.files.config import load_config
     from metes.files.listing import list_names
 
-    endings = {"", *EXTENSIONS, *load_config(root).extensions}
-    return list_names(root, under, lambda path: extension_of(path) in endings)
-
-
-def _list_afresh(root: Root) -> Listing:
-    from metes.search.witnesses import witnesses
-
-    started = time.time_ns()
-    paths = _candidates(root, "")
-    watched = witnesses(root, paths)
-    return Listing(paths, watched, witness_stamps(watched, started))
+    added = dict(load_config(root).extensions)
+    endings = {"", *EXTENSIONS, *added}
+    return _Candidates(list_names(root, under, lambda path: extension_of(path) in endings), added)

@@ -129,7 +129,8 @@ def _open(path: str) -> sqlite3.Connection:
     # The rollback journal needs no shared memory, so it works on shares and read-only disks.
     connection = connect(path, WAIT_SECONDS)
     try:
-        connection.execute("PRAGMA synchronous=OFF")
+        for setting in ("synchronous=OFF", "secure_delete=OFF", "page_size=16384"):
+            connection.execute(f"PRAGMA {setting}")
         connection.execute(_TABLE)
     except BaseException:
         connection.close()
