@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from metes.languages.outline import Symbol
     from metes.languages.parsing import SourceFile
 
+_LOCK_SECONDS = 0.25
+"""How long an answer waits for a lock. Readers seldom need one."""
 _SERVER_SECONDS = 1.0
 """How long an answer waits for a database server."""
 _OUTAGE_SECONDS = 5.0
@@ -83,7 +85,7 @@ class ClaimView:
         from metes.store.ledger.claims import unended_near
 
         def fetch() -> list[Hold]:
-            with self._ledger.transaction(write=False) as tx:
+            with self._ledger.transaction(write=False, wait=_LOCK_SECONDS) as tx:
                 found = unended_near(tx, [path])
             return [Hold._make(row) for row in found if row.expires_at > tx.now]
 

@@ -32,13 +32,18 @@ class Ledger:
         return store_url() is not None
 
     @contextmanager
-    def transaction(self, *, write: bool) -> Iterator[Transaction]:
+    def transaction(self, *, write: bool, wait: float | None = None) -> Iterator[Transaction]:
         """Commits at the end of the block, unless it raises. One repository's writers take turns.
 
-        Failures of the store come out as `store_unavailable`, `store_corrupt` or `store_too_new`.
+        `wait` shortens the wait for a lock. Failures of the store come out as `store_unavailable`,
+        `store_corrupt` or `store_too_new`.
         """
+        from metes.store.ledger.database import Access
+        from metes.store.sqlite import WAIT_SECONDS
+
         database, project = self.prepare()
-        with database.transaction(project, self._root.prefix, write) as transaction:
+        access = Access(project, write, wait or WAIT_SECONDS)
+        with database.transaction(access, self._root.prefix) as transaction:
             yield transaction
 
     def prepare(self) -> tuple[Database, str]:

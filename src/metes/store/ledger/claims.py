@@ -82,6 +82,10 @@ def unended_near(tx: Transaction, paths: Iterable[str]) -> list[ClaimRow]:
     return sorted(found.values(), key=lambda row: row.token)
 
 
+def ended_since(tx: Transaction, since: float) -> list[ClaimRow]:
+    return _select(tx, f"NOT ({LIVE}) AND expires_at > ?", since)
+
+
 def overdue(tx: Transaction) -> list[ClaimRow]:
     return _select(tx, f"{LIVE} AND expires_at <= ?", tx.now)
 

@@ -4,17 +4,26 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from metes.errors import MetesError
 
 _IDLE_CONNECTIONS = 4
 
 
+class Access(NamedTuple):
+    """What a transaction asks of the store."""
+
+    project: str
+    write: bool
+    wait: float
+    """The most seconds to wait for a lock."""
+
+
 class Connection(Protocol):
     """One connection, used by one thread at a time."""
 
-    def begin(self, project: str, write: bool) -> float:
+    def begin(self, access: Access) -> float:
         """Start a transaction, after other writers of the project, and give the store's time."""
 
     def run(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
@@ -91,7 +100,7 @@ class Database:
         self._idle: dict[int, list[Connection]] = {}
         """By process, because a forked child must not use its parent's."""
 
-    def connect(self, write: bool) -> Connection:
+    def connect(self, wait: float) -> Connection:
         """A new connection to a store whose format is current."""
         raise NotImplementedError
 
@@ -99,13 +108,13 @@ class Database:
         raise NotImplementedError
 
     @contextmanager
-    def transaction(self, project: str, prefix: str, write: bool) -> Iterator[Transaction]:
+    def transaction(self, access: Access, prefix: str) -> Iterator[Transaction]:
         try:
-            connection, now = self._begin(project, write)
+            connection, now = self._begin(access)
         except (OSError, *self.failures) as failure:
             raise self.explain(failure) from None
         try:
-            yield Transaction(connection, project, prefix, now)
+            yield Transaction(connection, access.project, prefix, now)
             connection.run("COMMIT")
         except MetesError:
             self._roll_back(connection)
@@ -121,10 +130,10 @@ class Database:
         for connection in self._idle.pop(os.getpid(), ()):
             connection.close()
 
-    def _begin(self, project: str, write: bool) -> tuple[Connection, float]:
+    def _begin(self, access: Access) -> tuple[Connection, float]:
         with suppress(IndexError, StaleConnection):
-            return _begun(self._idle.get(os.getpid(), []).pop(), project, write)
-        return _begun(self.connect(write), project, write)
+            return _begun(self._idle.get(os.getpid(), []).pop(), access)
+        return _begun(self.connect(access.wait), access)
 
     def _roll_back(self, connection: Connection) -> None:
         try:
@@ -146,9 +155,9 @@ class StaleConnection(OSError):
     """Raised by `begin` when the server has restarted, or the file has been replaced."""
 
 
-def _begun(connection: Connection, project: str, write: bool) -> tuple[Connection, float]:
+def _begun(connection: Connection, access: Access) -> tuple[Connection, float]:
     try:
-        return connection, connection.begin(project, write)
+        return connection, connection.begin(access)
     except BaseException:
         connection.close()
         raise

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from metes.errors import MetesError, SetupError
-from metes.store.ledger.database import Database, StaleConnection
+from metes.store.ledger.database import Access, Database, StaleConnection
 from metes.store.ledger.schema import migrations, too_new
 from metes.store.sqlite import WAIT_SECONDS
 
@@ -29,11 +29,8 @@ _DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "10000",
 }
-_LIMITS = (
-    f"SET LOCAL lock_timeout = '{WAIT_SECONDS:.0f}s'; "
-    # A client that is frozen or cut off must not keep the lock from everyone else.
-    f"SET LOCAL idle_in_transaction_session_timeout = '{2 * WAIT_SECONDS:.0f}s';"
-)
+# A client that is frozen or cut off must not keep the lock from everyone else.
+_IDLE_LIMIT = f"SET LOCAL idle_in_transaction_session_timeout = '{2 * WAIT_SECONDS:.0f}s';"
 # Each statement after the lock must see what the last holder committed, whatever the default is.
 _BEGIN_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED;"
 _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
@@ -58,7 +55,7 @@ class Postgres(Database):
         host, port, name = (self._settings.get(key, "") for key in ("host", "port", "dbname"))
         self._place = f"postgresql://{host}{f':{port}' if port else ''}/{name}"
 
-    def connect(self, write: bool) -> "_Connection":
+    def connect(self, wait: float) -> "_Connection":
         return _Connection(self._settings, self._place)
 
     def explain(self, failure: Exception) -> MetesError:
@@ -78,17 +75,16 @@ class _Connection:
     def __init__(self, settings: dict[str, Any], place: str) -> None:
         self._place = place
         self._own_schema = "search_path" not in settings.get("options", "")
-        self._setup = _LIMITS + (f"SET LOCAL search_path = {SCHEMA};" if self._own_schema else "")
         self._postgres = psycopg.connect(
             **settings | {"client_encoding": "utf8"}, autocommit=True, prepare_threshold=None
         )
 
-    def begin(self, project: str, write: bool) -> float:
+    def begin(self, access: Access) -> float:
         try:
-            found, now = self._begin(project, write)
+            found, now = self._begin(access)
             if found < len(_MIGRATIONS):
-                self._migrate()
-                found, now = self._begin(project, write)
+                self._migrate(access)
+                found, now = self._begin(access)
         except psycopg.Error as failure:
             if self._postgres.broken:
                 raise StaleConnection(str(failure)) from None
@@ -109,22 +105,27 @@ class _Connection:
     def close(self) -> None:
         self._postgres.close()
 
-    def _begin(self, project: str, write: bool) -> tuple[int, float]:
+    def _setup(self, access: Access) -> str:
+        schema = f"SET LOCAL search_path = {SCHEMA};" if self._own_schema else ""
+        return f"SET LOCAL lock_timeout = {access.wait * 1000:.0f}; {_IDLE_LIMIT} {schema}"
+
+    def _begin(self, access: Access) -> tuple[int, float]:
         """The store's format and its time, from one round trip."""
-        begin = _BEGIN_WRITING if write else _BEGIN_READING
+        begin = _BEGIN_WRITING if access.write else _BEGIN_READING
+        lock = _lock(access.project) if access.write else ""
         try:
             [(found, now)] = self.run(
-                f"{begin} {self._setup} {_lock(project) if write else ''} "
+                f"{begin} {self._setup(access)} {lock} "
                 "SELECT version, extract(epoch FROM clock_timestamp())::float8 FROM metes_format"
             )
         except psycopg.errors.UndefinedTable:
             return 0, 0.0
         return found, now
 
-    def _migrate(self) -> None:
+    def _migrate(self, access: Access) -> None:
         """Racing clients take turns, and each looks again once it is its turn."""
         self.run("ROLLBACK")
-        self.run(f"{_BEGIN_WRITING} {self._setup} {_lock('')}")
+        self.run(f"{_BEGIN_WRITING} {self._setup(access)} {_lock('')}")
         has_schema = self.run("SELECT 1 FROM pg_namespace WHERE nspname = ?", [SCHEMA])
         if self._own_schema and not has_schema:
             self.run(f"CREATE SCHEMA {SCHEMA}")

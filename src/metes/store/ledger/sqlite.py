@@ -7,13 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from metes.errors import MetesError, SetupError
-from metes.store.ledger.database import Database, StaleConnection
+from metes.store.ledger.database import Access, Database, StaleConnection
 from metes.store.ledger.schema import migrations, too_new
-from metes.store.sqlite import WAIT_SECONDS, open_versioned
+from metes.store.sqlite import open_versioned
 
 _MIGRATIONS = migrations(path_type="TEXT", bytes_type="BLOB")
-_READER_WAIT_SECONDS = 1.0
-"""Readers wait only where write-ahead logging is not to be had."""
 
 
 class Sqlite(Database):
@@ -23,8 +21,8 @@ class Sqlite(Database):
         super().__init__()
         self._path = path
 
-    def connect(self, write: bool) -> "_Connection":
-        return _Connection(self._path, write)
+    def connect(self, wait: float) -> "_Connection":
+        return _Connection(self._path, wait)
 
     def explain(self, failure: Exception) -> MetesError:
         code = getattr(failure, "sqlite_errorcode", 0) & 0xFF
@@ -43,16 +41,16 @@ class Sqlite(Database):
 
 
 class _Connection:
-    def __init__(self, path: str, write: bool) -> None:
+    def __init__(self, path: str, wait: float) -> None:
         self._path = path
-        self._sqlite = open_versioned(path, _MIGRATIONS, _patience(write))
+        self._sqlite = open_versioned(path, _MIGRATIONS, wait)
         self._inode = _inode(path)
 
-    def begin(self, project: str, write: bool) -> float:
+    def begin(self, access: Access) -> float:
         if _inode(self._path) != self._inode:
             raise StaleConnection("it was replaced")
-        self.run(f"PRAGMA busy_timeout={_patience(write) * 1000:.0f}")
-        self.run("BEGIN IMMEDIATE" if write else "BEGIN")
+        self.run(f"PRAGMA busy_timeout={access.wait * 1000:.0f}")
+        self.run("BEGIN IMMEDIATE" if access.write else "BEGIN")
         [(found,)] = self.run("PRAGMA user_version")
         if found > len(_MIGRATIONS):
             raise too_new(self._path, found, len(_MIGRATIONS))
@@ -63,10 +61,6 @@ class _Connection:
 
     def close(self) -> None:
         self._sqlite.close()
-
-
-def _patience(write: bool) -> float:
-    return WAIT_SECONDS if write else _READER_WAIT_SECONDS
 
 
 def _inode(path: str) -> int | None:
