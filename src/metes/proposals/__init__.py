@@ -1,0 +1,1 @@
+"""Proposals: patches that are checked, reviewed, and then applied by symbol."""
