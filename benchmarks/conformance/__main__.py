@@ -40,6 +40,8 @@ def main() -> None:
             if options.tree and not any(name.lower() in str(tree).lower() for name in options.tree):
                 continue
             subject = Subject(label, suite, tree)
+            if comparison is calls and hasattr(suite, "CALL_SAMPLE_BYTES"):
+                subject.sample(suite.CALL_SAMPLE_BYTES)
             scores = [comparison.compare(subject)]
             for difference in scores[0].differences[: options.show]:
                 print(f"{tree}: {difference}", flush=True)

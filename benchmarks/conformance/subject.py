@@ -28,6 +28,15 @@ class Subject:
         paths = (path.relative_to(self.root).as_posix() for path in files)
         self.paths = sorted(path for path in paths if self._in_language(path) and wanted(path))
 
+    def sample(self, size: int) -> None:
+        """Keep files in the order of their paths' hashes, until they hold `size` bytes."""
+        kept = []
+        for path in sorted(self.paths, key=lambda path: hashlib.sha256(path.encode()).digest()):
+            if size > 0:
+                kept.append(path)
+                size -= (self.root / path).stat().st_size
+        self.paths = sorted(kept)
+
     def parse(self, path: str) -> SourceFile:
         language = language_named(EXTENSIONS[extension_of(path)])
         return SourceFile(path, language, (self.root / path).read_bytes())

@@ -10,6 +10,8 @@ from benchmarks.conformance.python.trees import CALL_TREES, SYMBOL_TREES, newest
 
 __all__ = ["CALL_TREES", "SYMBOL_TREES", "reference_calls", "reference_symbols", "wanted"]
 
+CALL_SAMPLE_BYTES = 800_000
+
 
 def wanted(path: str) -> bool:
     return not path.startswith("site-packages/")

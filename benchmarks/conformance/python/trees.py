@@ -26,4 +26,4 @@ SYMBOL_TREES = (
     FLASK,
     RICH,
 )
-CALL_TREES = (FLASK, HTTPX, RICH, Tree("pypi", "scrapy", "2.12.0"))
+CALL_TREES = (HTTPX, FLASK, RICH, Tree("pypi", "scrapy", "2.12.0"), DJANGO)

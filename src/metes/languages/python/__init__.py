@@ -14,6 +14,7 @@ from metes.languages.python.faults import find_faults
 
 if TYPE_CHECKING:
     from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
 
 
 class Python(Language):
@@ -64,6 +65,11 @@ class Python(Language):
 
     def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
         return find_imports(root)
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.python.calls.resolver import PythonResolver
+
+        return PythonResolver(project)
 
 
 LANGUAGE = Python()

@@ -1,0 +1,213 @@
+"""What a name means at a place."""
+
+import builtins
+
+from metes.languages.lazy import lazy
+from metes.languages.python.calls.bindings import Binding
+from metes.languages.python.calls.flow import reaching
+from metes.languages.python.calls.part import Part
+from metes.languages.python.calls.scopes import Scope
+from metes.languages.python.calls.values import (
+    NONE,
+    Foreign,
+    Function,
+    Instance,
+    Outside,
+    Type,
+    Value,
+    as_type,
+    either,
+    instance_of,
+    options,
+)
+
+_BUILTINS = {name.encode(): Outside(name) for name in dir(builtins) if name != "_"}
+_IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
+_NARROWING = ("narrowed", "checked")
+
+
+class Names(Part):
+    def lookup(self, scope: Scope, name: bytes, offset: int) -> Value:
+        """The value of a name that code in `scope` reads at `offset`."""
+        inner, is_deferred = scope, False
+        while inner.parent:
+            if inner.node is None:
+                return None
+            body = inner.body
+            listed = body.bindings.get(name)
+            if name in body.shared:
+                if body.shared[name] == "global":
+                    return self._global(inner.tree.module, name)
+            elif listed and (inner is scope or inner.kind != "class"):
+                found = self._in_force(inner, name, listed, offset, is_deferred)
+                if found is None or found:
+                    return self.merged(found, listed) if found else None
+            is_deferred = is_deferred or inner.kind in ("function", "lambda")
+            inner = inner.parent
+        if is_deferred:
+            return self._global(inner, name)
+        return self._at_module_level(inner, name, offset)
+
+    def attribute(self, scope: Scope, text: bytes, offset: int) -> Value:
+        """The value of `a.b`, if this scope has surely assigned it or tested its class."""
+        listed = scope.body.bindings[text]
+        found, is_certain = reaching(listed, offset) or ([], False)
+        owner = scope.body.bindings.get(text.partition(b".")[0], ())
+        if not is_certain or any(found[-1].at < it.at <= offset for it in owner):
+            return None
+        value = self.merged(found, listed)
+        return None if value is NONE else value
+
+    @lazy()
+    def final(self, scope: Scope, name: bytes) -> Value:
+        """The value of a name once a module or a class body has run."""
+        found = self._with_stars(scope, name, scope.end + 1)
+        return self._merged_globals(found, scope, name) if found else None
+
+    def merged(self, found: list[Binding], listed: list[Binding]) -> Value:
+        """The value that any of `found` gives. An annotation among `listed` stands in for it."""
+        if len(found) == 1:
+            value = self.value(found[0])
+        else:
+            value = self.ask.classes.simplified(either(map(self.value, found)))
+        if len(listed) > 1 and (value is None or value is NONE or _is_bare_container(value)):
+            declared = next((binding for binding in listed if binding.annotation), None)
+            return (declared and self.value(declared)) or value
+        return value
+
+    @lazy()
+    def value(self, binding: Binding) -> Value:
+        kind, scope = binding.kind, binding.scope
+        if kind == "imported":
+            return self.ask.imports.value(binding, binding.member)
+        if kind == "receiver":
+            return self._receiver(binding)
+        if kind == "parameter":
+            return self._parameter(binding)
+        if binding.annotation and not self.ask.annotations.is_marker(binding.annotation, scope):
+            return self.ask.annotations.of(binding.annotation, scope)
+        value = self._whole_value(binding)
+        for step in binding.steps:
+            value = self.ask.library.unpacked(value, step)
+        return value
+
+    def _whole_value(self, binding: Binding) -> Value:
+        kind, scope, node = binding.kind, binding.scope, binding.node
+        if node is None or kind == "opaque":
+            return None
+        if kind == "defined":
+            inner = scope.tree.definitions.get(node.start_byte)
+            return inner and (Type(Instance(inner)) if inner.kind == "class" else Function(inner))
+        if kind == "alias" or (binding.annotation and b"Alias" in scope.text(binding.annotation)):
+            return as_type(self.ask.annotations.of(node, scope))
+        value = self.ask.expressions.infer(node, scope.tree.at(node.start_byte))
+        if kind == "assigned":
+            return value
+        if kind == "element":
+            return self.ask.library.element(value)
+        if kind == "entered":
+            return self.ask.library.entered(value)
+        classes = value.arguments if isinstance(value, Foreign) else (value,)
+        tested = either(map(instance_of, classes)) if classes else None
+        return self._narrowed(binding, tested) if kind in _NARROWING else tested
+
+    def _narrowed(self, binding: Binding, tested: Value) -> Value:
+        """What is known already wins where it says more than the test."""
+        scope, node = binding.scope, binding.node
+        subject = node.prev_named_sibling if node else None
+        known = self.ask.expressions.infer(subject, scope) if subject else None
+        fitting = [it for it in options(known) if self.ask.classes.is_a(it, tested)]
+        return either(fitting) if fitting else tested
+
+    def _receiver(self, binding: Binding) -> Value:
+        method = binding.scope
+        assert method.parent and method.symbol, "a receiver belongs to a function in a class"
+        if binding.annotation:
+            declared = self.ask.annotations.of(binding.annotation, method.parent)
+            if isinstance(declared, Instance) and declared.cls is not method.parent:
+                return declared
+        instance = Instance(method.parent, (), is_self=True)
+        takes_class = method.symbol.bare_name in _IMPLICIT_CLASS_METHODS or any(
+            name.startswith(b"class") or name.endswith(b"classmethod") for name in method.decorators
+        )
+        return Type(instance) if takes_class else instance
+
+    def _parameter(self, binding: Binding) -> Value:
+        scope, node = binding.scope, binding.node
+        assert node and scope.parent, "a parameter is a node in a function"
+        value = self.ask.annotations.of(binding.annotation, scope) if binding.annotation else None
+        if scope.data.startswith(b"**", node.start_byte):
+            return Foreign("dict", (Foreign("str"), value))
+        if scope.data.startswith(b"*", node.start_byte):
+            return Foreign("list", (value,))
+        if node.type == "identifier":
+            return self.ask.fixtures.requested(scope, scope.text(node))
+        return value
+
+    def _in_force(
+        self, scope: Scope, name: bytes, listed: list[Binding], offset: int, is_deferred: bool
+    ) -> list[Binding] | None:
+        """The bindings that a read can meet. Empty if the name is not this scope's after all."""
+        if len(listed) == 1 and listed[0].kind not in _NARROWING and scope.kind != "class":
+            return listed + scope.tree.rebindings(scope, name)
+        answer = reaching(listed, offset)
+        if answer is None:
+            return None
+        found, is_certain = answer
+        if not is_certain and all(it.kind in _NARROWING for it in listed):
+            return []
+        if scope.kind == "class":
+            return [it for it in found if it.node or it.kind == "imported"]
+        if is_deferred:
+            later = [it for it in listed if it.at > offset and it.kind not in _NARROWING]
+            found += [it for it in later if it not in found]
+        return (found + scope.tree.rebindings(scope, name)) or None
+
+    @lazy()
+    def _global(self, module: Scope, name: bytes) -> Value:
+        return self._at_module_level(module, name, module.end + 1)
+
+    def _at_module_level(self, module: Scope, name: bytes, offset: int) -> Value:
+        found = self._with_stars(module, name, offset)
+        if found is None or found:
+            return self._merged_globals(found, module, name) if found else None
+        if name in _BUILTINS:
+            return _BUILTINS[name]
+        stars = module.body.bindings.get(b"*", ())
+        sources = [self.ask.imports.value(star, b"") for star in stars]
+        outside = [source for source in sources if isinstance(source, Outside)]
+        if outside and None not in sources:
+            return self.ask.imports.value(stars[sources.index(outside[-1])], name)
+        return None
+
+    def _with_stars(self, scope: Scope, name: bytes, offset: int) -> list[Binding] | None:
+        """The bindings that can be in force, among them each `import *` that offers the name."""
+        bindings = scope.body.bindings
+        listed = bindings.get(name, [])
+        if b"*" in bindings:
+            # An import that a later statement surely overrides is not worth a parse.
+            since = max(
+                (it.at for it in listed if it.block.parent is None and it.at <= offset), default=0
+            )
+            for star in reversed([it for it in bindings[b"*"] if since <= it.at <= offset]):
+                if self.ask.imports.offers(star, name):
+                    listed = sorted([*listed, star], key=lambda binding: binding.at)
+                    if star.block.parent is None:
+                        break
+        answer = reaching(listed, offset)
+        if answer is None:
+            return None
+        shared = scope.tree.rebindings(scope, name) if scope.kind == "module" else []
+        return answer[0] + shared
+
+    def _merged_globals(self, found: list[Binding], scope: Scope, name: bytes) -> Value:
+        if any(binding.member == b"*" for binding in found):
+            imported = self.ask.imports.value
+            return either(
+                imported(it, name) if it.member == b"*" else self.value(it) for it in found
+            )
+        return self.merged(found, scope.body.bindings.get(name, []))
+
+
+def _is_bare_container(value: Value) -> bool:
+    return isinstance(value, Foreign) and None in value.arguments

@@ -1,0 +1,180 @@
+"""From a called value to a link, and the other questions that the call graph asks."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from tree_sitter import Node
+
+from metes.languages.parsing import SourceFile
+from metes.languages.python.calls.inference import Inference
+from metes.languages.python.calls.scopes import Scope
+from metes.languages.python.calls.sites import find_sites
+from metes.languages.python.calls.subclasses import Header, Subclasses
+from metes.languages.python.calls.values import (
+    Either,
+    Foreign,
+    ForeignMember,
+    Function,
+    Instance,
+    Outside,
+    Super,
+    Type,
+    Value,
+    Variable,
+    as_type,
+    options,
+)
+from metes.languages.resolver import (
+    EXTERNAL,
+    UNKNOWN,
+    CallSite,
+    Definition,
+    Link,
+    Project,
+    Resolver,
+)
+
+_WORD = rb"[\w\x80-\xff]+"
+
+
+class PythonResolver(Resolver):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._ask = Inference(project)
+        self._links: dict[Value, Link] = {None: UNKNOWN}
+
+    @cached_property
+    def _subclasses(self) -> Subclasses:
+        return Subclasses(self.project)
+
+    def call_sites(self, file: SourceFile, start: int, end: int) -> Iterable[CallSite]:
+        return find_sites(file, start, end)
+
+    def resolve(self, file: SourceFile, site: CallSite) -> Link:
+        scope = self._ask.scopes(file).at(site.name_at)
+        link = self._link(self._ask.expressions.infer(site.node, scope))
+        if link.resolution != "exact" or site.node.type != "attribute":
+            return link
+        return self._through_owner(link, site, site.node.children[0], scope)
+
+    def overrides(self, target: Definition) -> Iterable[Definition]:
+        method = self._ask.scopes(target.file).definitions.get(target.symbol.start)
+        cls, name = method.parent if method else None, target.symbol.bare_name
+        is_private = name.startswith("__") and not name.endswith("__")
+        if cls is None or cls.kind != "class" or is_private or target.symbol.kind == "class":
+            return []
+        classes = [*self._overriding(cls, name), *self._implementing(cls)]
+        members = (self._ask.members.of(Instance(other), name.encode()) for other in classes)
+        return [found for member in members for found in self._link(member).targets]
+
+    def aliases(self, file: SourceFile, name: str) -> Iterable[str]:
+        word = re.escape(name.encode())
+        renamed = rb"%s(?<!\w%s)[ \t]+as[ \t]+(%s)" % (word, word, _WORD)
+        found = set(re.findall(renamed, file.data))
+        found.update(_assigned_from(file.data, word))
+        return sorted(alias.decode("utf-8", "replace") for alias in found)
+
+    def local_aliases(self, file: SourceFile, name: str) -> Iterable[str]:
+        is_class = re.search(rb"class[ \t]+%s\b" % re.escape(name.encode()), file.data)
+        return ("cls", "__class__") if is_class else ()
+
+    def constructed_by(self, target: Definition) -> Definition | None:
+        symbol = target.symbol
+        if symbol.bare_name in ("__init__", "__new__", "__post_init__") and symbol.parent >= 0:
+            holder = target.file.outline.symbols[symbol.parent]
+            return Definition(target.file, holder) if holder.kind == "class" else None
+        return None
+
+    def _link(self, callee: Value) -> Link:
+        link = self._links.get(callee)
+        if link is None:
+            # An object's `__call__` can be that object again.
+            self._links[callee] = UNKNOWN
+            link = self._links[callee] = self._new_link(callee)
+        return link
+
+    def _new_link(self, callee: Value) -> Link:
+        if isinstance(callee, Function):
+            return _exact(callee.scope, dispatched=callee.receiver is not None)
+        if isinstance(callee, Outside | ForeignMember):
+            return EXTERNAL
+        if isinstance(callee, Type):
+            instance = callee.instance
+            if isinstance(instance, Instance):
+                return _exact(instance.cls, dispatched=False)
+            if isinstance(instance, Either):
+                return _any_of([self._link(as_type(option)) for option in instance.options])
+            if isinstance(instance, Variable):
+                return self._link(as_type(instance.bound))
+            return EXTERNAL if isinstance(instance, Foreign) else UNKNOWN
+        if isinstance(callee, Instance):
+            method = self._ask.members.of(callee, b"__call__")
+            return UNKNOWN if isinstance(method, Instance | Either) else self._link(method)
+        if isinstance(callee, Either):
+            return _any_of([self._link(option) for option in callee.options])
+        return UNKNOWN
+
+    def _through_owner(self, link: Link, site: CallSite, node: Node, scope: Scope) -> Link:
+        """Adjust an exact link to `owner.name` by what a subclass of the owner can change."""
+        is_declared = link.targets[0].symbol.bare_name == site.name
+        if is_declared and (not link.dispatched or scope.text(node) == b"self"):
+            return link
+        owner = self._ask.expressions.infer(node, scope)
+        instance = owner.instance if isinstance(owner, Type) else owner
+        is_named_class = isinstance(owner, Type) and scope.text(node).endswith(_name_of(instance))
+        if isinstance(owner, Super) or is_named_class:
+            return link._replace(dispatched=False)
+        if is_declared or not isinstance(instance, Instance):
+            return link
+        # The member is a variable, such as `form_class`, and subclasses may set it otherwise.
+        name = site.name.encode()
+        others = self._overriding(instance.cls, site.name)
+        members = (self._ask.members.of(Instance(other), name) for other in others)
+        return _any_of([link, *map(self._link, members)])
+
+    def _overriding(self, cls: Scope, member: str) -> Iterator[Scope]:
+        assert cls.symbol
+        for other in self._classes(self._subclasses.overriding(cls.symbol.bare_name, member)):
+            if other is not cls and cls in self._ask.classes.order(other):
+                yield other
+
+    def _implementing(self, cls: Scope) -> Iterator[Scope]:
+        """The classes that define every method of a protocol."""
+        bases = self._ask.classes.bases(cls)
+        if any(isinstance(base, Foreign) and base.name == "typing.Protocol" for base in bases):
+            methods = {name for name, it in cls.body.bindings.items() if it[0].kind == "defined"}
+            headers = self._subclasses.having({name.decode("utf-8", "replace") for name in methods})
+            yield from (it for it in self._classes(headers) if methods <= it.body.bindings.keys())
+
+    def _classes(self, headers: list[Header]) -> Iterator[Scope]:
+        for path, name in dict.fromkeys((header.path, header.name) for header in headers):
+            if tree := self._ask.scopes_at(path):
+                yield from tree.classes.get(name, ())
+
+
+def _exact(scope: Scope, dispatched: bool) -> Link:
+    assert scope.symbol, "only definitions become values"
+    return Link("exact", (Definition(scope.tree.file, scope.symbol),), dispatched)
+
+
+def _any_of(links: list[Link]) -> Link:
+    """The link of a call that takes one of several ways."""
+    targets = {target.symbol_id: target for link in links for target in link.targets}
+    resolutions = {link.resolution for link in links}
+    if len(resolutions) == 1 and len(targets) < 2:
+        return links[0]
+    return Link("possible", tuple(targets.values())) if targets else UNKNOWN
+
+
+def _name_of(instance: Value) -> tuple[bytes, ...]:
+    classes = (it.cls for it in options(instance) if isinstance(it, Instance))
+    return tuple(cls.symbol.bare_name.encode() for cls in classes if cls.symbol)
+
+
+def _assigned_from(data: bytes, word: bytes) -> Iterator[bytes]:
+    """The targets of each `a = b.word`, and the names annotated `type[word]`."""
+    for found in re.finditer(rb"%s(?<!\w%s)\b(?![(.])" % (word, word), data):
+        before = data[max(found.start() - 200, 0) : found.start()].rpartition(b"\n")[2]
+        if re.search(rb"(?: = [\w.]*|[tT]ype\[['\"\w.]*)$", before):
+            yield from re.findall(rb"(%s)(?: = |: )" % _WORD, before)
