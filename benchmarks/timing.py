@@ -74,7 +74,9 @@ class Command(NamedTuple):
         return peak
 
     def _place(self) -> dict[str, Any]:
-        return {"cwd": self.cwd, "env": {**os.environ, **self.env}}
+        # An installed package has its bytecode, so a checkout must be allowed to keep its own.
+        keep_bytecode = {"PYTHONDONTWRITEBYTECODE": ""}
+        return {"cwd": self.cwd, "env": {**os.environ, **keep_bytecode, **self.env}}
 
     def _checked(self, status: int, stdout: bytes, stderr: bytes) -> str:
         output = stdout.decode(errors="replace")

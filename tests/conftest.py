@@ -21,6 +21,7 @@ def isolated(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("METES_", "XDG_", "GIT_")) and not name.startswith("METES_TEST_"):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     home = tmp_path_factory.mktemp("home")
     for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(home))

@@ -37,8 +37,9 @@ def _sound_files(subjects: list[Subject], random: Random) -> Iterator[SourceFile
         subject = random.choice(subjects)
         path = random.choice(subject.paths)
         if (subject.root / path).stat().st_size in _FILE_BYTES:
-            file = SourceFile(path, subject.parse(path).language, subject.parse(path).data)
-            if file.outline.symbols and not file.outline.errors:
+            file = subject.parse(path)
+            plain = file.source.encoding.codec == "utf-8"
+            if plain and file.outline.symbols and not file.outline.errors:
                 yield file
 
 

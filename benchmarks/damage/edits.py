@@ -35,7 +35,11 @@ def drop_bracket(data: bytes, random: Random) -> Edit | None:
 def cut_line(data: bytes, random: Random) -> Edit | None:
     """A line stops part-way, as one still being typed does."""
     line = _any(rb"\S.+", data, random)
-    return line and Edit(random.randrange(line.start() + 1, line.end()), line.end())
+    if line is None:
+        return None
+    text = line[0].decode()
+    kept = text[: random.randint(1, max(1, len(text) - 1))]
+    return Edit(line.start() + len(kept.encode()), line.end())
 
 
 def open_string(data: bytes, random: Random) -> Edit | None:

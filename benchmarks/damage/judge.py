@@ -9,7 +9,7 @@ from metes.languages.parsing import SourceFile
 
 class Verdict(NamedTuple):
     wrong: list[Symbol]
-    """Served as verified, under another name or with other bounds than they had."""
+    """Served as verified, though the sound file had no symbol of that name on those lines."""
     lost: list[Symbol]
     """Undamaged, and no longer served exactly."""
     undamaged: int
@@ -28,12 +28,14 @@ def judge(sound: SourceFile, edit: Edit, damaged: SourceFile) -> Verdict:
         first = line_of(edit.moved(symbol.start)) + shift
         return symbol.qualified_name, first, line_of(edit.moved(symbol.end - 1))
 
-    expected = set(map(as_expected, sound.outline.symbols))
+    right = {(symbol.bare_name, *as_expected(symbol)[1:]) for symbol in sound.outline.symbols}
     served = {as_served(symbol): symbol for symbol in damaged.outline.symbols}
     undamaged = [s for s in sound.outline.symbols if s.end <= edit.start or edit.end <= s.leading]
     kept = [served[key] for key in map(as_expected, undamaged) if key in served]
     return Verdict(
-        wrong=[symbol for key, symbol in served.items() if symbol.verified and key not in expected],
+        wrong=[
+            s for key, s in served.items() if s.verified and (s.bare_name, *key[1:]) not in right
+        ],
         lost=[symbol for symbol in undamaged if as_expected(symbol) not in served],
         undamaged=len(undamaged),
         verified=sum(symbol.verified for symbol in kept),

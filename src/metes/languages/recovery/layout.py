@@ -87,6 +87,11 @@ def has_open_quote(text: bytes) -> bool:
     return odd or text.count(b"/*") != text.count(b"*/")
 
 
+def opens_quote(line: bytes) -> bool:
+    """Whether a line's loose quote surely opens a string or comment, rather than closing one."""
+    return bool(re.search(rb"""[=(,:] *\w{0,8}(?:"{3}|'{3}|`)|/\*""", line))
+
+
 def has_open_bracket(text: bytes) -> bool:
     return any(text.count(pair[:1]) != text.count(pair[1:]) for pair in (b"()", b"[]", b"{}"))
 

@@ -1,5 +1,6 @@
 """Narrowing a file's damage down to the smallest blocks that hold it."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from metes.languages.recovery.layout import (
     has_open_quote,
     header_line,
     indented_runs,
+    opens_quote,
 )
 
 Span = tuple[int, int]
@@ -190,7 +192,20 @@ class Search:
             ends = failing + split
             doubtful.update(split, range(min(ends) + 1, max(ends)))
             doubtful.update(failing if len(failing) > 1 else ())
+            for index in failing:
+                doubtful.update(self._quoted(groups, index))
         return doubtful
+
+    def _quoted(self, groups: list[_Group], index: int) -> Iterator[int]:
+        """The groups that a loose quote at the edge of this one may have held as text."""
+        lines = groups[index].lines
+        if not has_open_quote(self._text(lines)):
+            return
+        first, last = self._text(lines[:1]), self._text(lines[-1:])
+        if has_open_quote(first) or has_open_quote(last):
+            yield from range(index + 1, len(groups))
+        if has_open_quote(first) and not opens_quote(first):
+            yield from range(index)
 
     def _may_continue(self, block: list[Line]) -> bool:
         """Whether a failing block may be the rest of the body before it."""
