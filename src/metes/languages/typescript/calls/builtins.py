@@ -60,7 +60,7 @@ interface Generator<T> extends Iterable<T> { next(sent?): { value: T }; return; 
 interface AsyncGenerator<T> extends Iterable<T> {
   next(sent?): Promise<{ value: T }>; return; throw
 }
-interface Text {
+interface Scalar {
   length: number; at; charAt; charCodeAt; codePointAt; concat; endsWith; includes; indexOf;
   lastIndexOf; localeCompare; match; matchAll; normalize; padEnd; padStart; repeat; search;
   startsWith; substr; toFixed; toPrecision; trimEnd; trimStart;
@@ -113,6 +113,7 @@ declare class Promise<T> {
   constructor(start: (resolve: (value: T) => void, reject: (reason?) => void) => void);
   static resolve<T>(value?: T): Promise<Awaited<T>>;
   static all<T extends unknown[] | []>(all: T): Promise<{ [K in keyof T]: Awaited<T[K]> }>;
+  static reject; static allSettled; static any; static withResolvers;
   static race<T>(all: Iterable<T>): Promise<Awaited<T>>;
   then<U, E = never>(next?: (value: T) => U, failed?: (reason) => E): Promise<Awaited<U | E>>;
   catch<E>(failed: (reason) => E): Promise<T | Awaited<E>>;
@@ -123,6 +124,9 @@ interface ObjectConstructor {
   keys(object): string[];
   values<T>(object: T): T[keyof T][];
   entries<T>(object: T): [string, T[keyof T]][];
+  create; defineProperty; defineProperties; fromEntries; getOwnPropertyDescriptor; hasOwn; is;
+  getOwnPropertyDescriptors; getOwnPropertyNames; getOwnPropertySymbols; getPrototypeOf; groupBy;
+  isExtensible; isFrozen; isSealed; preventExtensions; setPrototypeOf;
   freeze<T>(object: T): T; seal<T>(object: T): T;
   assign<T, A = {}, B = {}, C = {}>(target: T, a?: A, b?: B, c?: C): C & B & A & T;
 }

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from metes.languages.lazy import lazy
-from metes.languages.typescript.calls.tree import ABSENT, Syntax, snippet
+from metes.languages.typescript.calls.tree import ABSENT, Declarations, Syntax, snippet
 
 _TAG = re.compile(r"(?<![\w{])@(\w+)\s*")
 _NAME = re.compile(r"\s*(\[?)([\w$.]+(?:\s*,\s*[\w$]+)*)")
 _MARGIN = re.compile(r"\n[ \t]*\*(?!/)")
 _DECLARING = re.compile(rb"@(?:typedef|callback|import)\b")
 _CLOSURE_MARKS = re.compile(r"^[?!]|^\.\.\.|[=?!]$|\.(?=<)|(?<=[<,|(])\s*[?!](?=\s*\w)")
+_IMPORT = re.compile(r"""\bimport\((["'][^"']*["'])\)""")
 _CARRIERS = frozenset(
     {
         "variable_declarator",
@@ -44,18 +45,39 @@ def tagged_type(node: Syntax, *titles: str, name: str = "") -> Syntax:
     return ABSENT
 
 
+def parameter_type(function: Syntax, place: int) -> Syntax:
+    """The type of a parameter that has no name to go by."""
+    tags = [tag for tag in _tags_on(function) if tag.title == "param" and "." not in tag.name]
+    return _type(function, tags[place].type) if place < len(tags) else ABSENT
+
+
+@lazy(())
+def declared_type(program: Syntax, name: str) -> Declarations:
+    """The declaration that a `@typedef`, `@callback` or `@import` tag in a file amounts to."""
+    if name not in _declared_types(program):
+        return ()
+    statement = _parsed(_declared_types(program)[name], program).last
+    if statement.type != "import_statement":
+        return (statement or snippet("type _ = any", program).last,)
+    clause = statement.first
+    parts = (part for group in clause.children for part in (group, *group.children))
+    named = next((part for part in parts if (part.last or part).text == name), ABSENT)
+    if named.type == "named_imports":
+        named = named.last
+    return (clause if named.type == "identifier" else named,)
+
+
 @lazy(())
 def templates(node: Syntax) -> tuple[Syntax, ...]:
     """The type parameters that `@template` gives to a function or a class."""
     listed = _type_parameters(_tags_on(node))
     if not listed:
         return ()
-    return tuple(snippet(f"type _{listed} = 0", node).first["type_parameters"].children)
+    return tuple(_parsed(f"type _{listed} = 0", node).last["type_parameters"].children)
 
 
 @lazy({})
-def declared_types(program: Syntax) -> dict[str, str]:
-    """The statements that a file's `@typedef`, `@callback` and `@import` tags amount to, by name."""
+def _declared_types(program: Syntax) -> dict[str, str]:
     found: dict[str, str] = {}
     unit = program.unit
     comments = {unit.at(*mark.span()): None for mark in _DECLARING.finditer(unit.data)}
@@ -103,8 +125,17 @@ def _type_parameters(tags: list[Tag]) -> str:
 @lazy(ABSENT)
 def _type(host: Syntax, text: str) -> Syntax:
     # A tag that can't be read still overrules what the value would suggest.
-    statement = snippet(f"let _: {text}", host) or snippet("let _: any", host)
-    return statement.first.first["type"].first
+    statement = _parsed(f"let _: {text}", host) or snippet("let _: any", host)
+    return statement.last.first["type"].first
+
+
+def _parsed(statement: str, host: Syntax) -> Syntax:
+    """The grammar can't read `import("…")` in every type, so each becomes a named import."""
+    imports = ""
+    for number, source in enumerate(dict.fromkeys(_IMPORT.findall(statement))):
+        imports += f"import $import{number} = require({source});\n"
+        statement = statement.replace(f"import({source})", f"$import{number}")
+    return snippet(imports + statement, host)
 
 
 @lazy([])

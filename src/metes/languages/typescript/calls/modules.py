@@ -30,6 +30,7 @@ _SOURCES_OF = {
 _JAVASCRIPT_FIRST = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".d.ts")
 _BUILT_ENDING = re.compile(r"(?:\.d\.[cm]?ts|\.[cm]?js)$")
 _BUILD_FOLDERS = ("dist", "lib", "build", "out", "esm", "cjs", "es", "types")
+_PASSING_ON = re.compile(r"export\s*(?:type\s*)?[*=]|module\.exports")
 _PACKAGE_NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*|\w+:.*")
 
 
@@ -52,19 +53,37 @@ class Modules:
 
     def imported(self, source: Syntax) -> Declarations:
         """The module that a string in an import names: its root node, or `OUTSIDE`, or nothing."""
-        if source.type != "string":
-            return ()
-        unit = home(source)
-        return self._resolve(unit.path.rpartition("/")[0], source.word, unit.javascript)
+        path = self.path_of(source)
+        if path is None:
+            dependency = source.type == "string" and self._is_dependency(
+                _folder(source), source.word
+            )
+            return OUTSIDE if dependency else ()
+        unit = self.load(path)
+        return (unit.root,) if unit else ()
 
-    @lazy(())
-    def _resolve(self, folder: str, specifier: str, javascript: bool) -> Declarations:
-        config = self.configs.governing(folder)
-        for place in self._places(folder, specifier, config):
+    def may_export(self, source: Syntax, name: str) -> bool:
+        """False spares parsing one of the many modules behind a barrel."""
+        path = self.path_of(source)
+        text = self.project.text(path) if path else None
+        return text is None or name in text or self._passes_on(path)
+
+    def path_of(self, source: Syntax) -> str | None:
+        if source.type != "string":
+            return None
+        return self.locate(_folder(source), source.word, home(source).javascript)
+
+    @lazy()
+    def locate(self, folder: str, specifier: str, javascript: bool) -> str | None:
+        """The file that code in a folder gets by a specifier."""
+        for place in self._places(folder, specifier, self.configs.governing(folder)):
             for path in self._files_at(place, javascript, specifier.endswith("/")):
-                unit = self.load(path)
-                return (unit.root,) if unit else ()
-        return OUTSIDE if self._is_dependency(folder, specifier, config) else ()
+                return path
+        return None
+
+    @lazy(True)
+    def _passes_on(self, path: str) -> bool:
+        return bool(_PASSING_ON.search(self.project.text(path) or ""))
 
     def _places(self, folder: str, specifier: str, config: Config) -> Iterator[str]:
         """Where to look, in order. A place may lack its extension, or be a folder."""
@@ -130,7 +149,8 @@ class Modules:
             if entries.get(found) is False and (dot or found != name):
                 yield joined(folder, found)
 
-    def _is_dependency(self, folder: str, specifier: str, config: Config) -> bool:
+    @lazy(False)
+    def _is_dependency(self, folder: str, specifier: str) -> bool:
         """Whether a module that is not in the repository is meant to come from outside it."""
         name, _ = split_specifier(specifier)
         if not _PACKAGE_NAME.fullmatch(name) or self.packages.named(folder, name):
@@ -139,7 +159,12 @@ class Modules:
             return True
         if required := self.packages.requirement(folder, name):
             return not required[0].startswith("workspace:")
+        config = self.configs.governing(folder)
         matched = best_match(section(config.value("paths")), specifier)
         if config.malformed or (matched and matched[0] != "*"):
             return False
         return not any(name in self.project.entries(base) for base in config.places("baseUrl"))
+
+
+def _folder(node: Syntax) -> str:
+    return home(node).path.rpartition("/")[0]

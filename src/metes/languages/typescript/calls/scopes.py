@@ -89,8 +89,29 @@ def type_parameters(node: Syntax) -> Declarations:
 
 
 def parameters(function: Syntax) -> list[Syntax]:
+    """Those that take arguments, which `this` does not."""
     single = function["parameter"]
-    return [single] if single else function["parameters"].children
+    listed = [single] if single else function["parameters"].children
+    return listed[1:] if listed and listed[0]["pattern"].type == "this" else listed
+
+
+def is_rest(parameter: Syntax) -> bool:
+    return (parameter["pattern"] or parameter).type == "rest_pattern"
+
+
+def parameter_annotation(parameter: Syntax) -> Syntax:
+    if parameter["type"] or not parameter or not parameter.unit.javascript:
+        return parameter["type"]
+    function = parameter.enclosing(FUNCTIONS)
+    name = parameter.last if is_rest(parameter) else parameter["left"] or parameter
+    if name.type != "identifier":
+        return jsdoc.parameter_type(function, parameters(function).index(parameter))
+    return jsdoc.tagged_type(function, "param", "arg", "argument", name=name.text)
+
+
+def this_annotation(function: Syntax) -> Syntax:
+    first = function["parameters"].first
+    return first["type"] if first["pattern"].type == "this" else jsdoc.tagged_type(function, "this")
 
 
 def bound_by(pattern: Syntax) -> Iterator[Syntax]:

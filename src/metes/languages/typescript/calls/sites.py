@@ -51,6 +51,14 @@ def callee_of(call: Syntax) -> Syntax:
     return call.unit.wrap(node) if node else call
 
 
+def arguments_of(call: Syntax) -> list[Syntax]:
+    given = call["arguments"]
+    if given.type == "template_string":
+        holes = (part.first for part in given.children if part.type == "template_substitution")
+        return [given, *holes]
+    return given.children
+
+
 def _callee(call: Node) -> Node | None:
     node = call.child_by_field_name(_CALLEE_FIELDS[call.type])
     bracketed = False

@@ -201,11 +201,23 @@ def name_of(declaration: Syntax) -> Syntax:
     kind = declaration.type
     if kind in ASSIGNMENTS:
         return declaration["left"]["property"]
-    if kind in ("identifier", "shorthand_property_identifier"):
-        return declaration
-    if kind == "shorthand_property_identifier_pattern":
+    if kind == "identifier" or kind.startswith("shorthand_property_identifier"):
         return declaration
     return declaration["name"] or declaration["key"] or declaration["property"]
+
+
+def extended(declaration: Syntax) -> Syntax:
+    """The expression after a class's `extends`."""
+    clause = declaration.child("class_heritage").first
+    if clause.type == "implements_clause":
+        return ABSENT
+    return clause["value"] if clause.type == "extends_clause" else clause
+
+
+def mapped_clause(node: Syntax) -> Syntax:
+    """`K in Keys`, if the node is a mapped type."""
+    clause = node.first.first if node.type == "object_type" else ABSENT
+    return clause if clause.type == "mapped_type_clause" else ABSENT
 
 
 def statements_in(block: Syntax) -> Iterator[Syntax]:

@@ -1,0 +1,143 @@
+"""A small, lazy type checker. It checks nothing: it only finds what a name refers to."""
+
+from functools import cached_property
+
+from metes.languages.lazy import Memo, lazy
+from metes.languages.resolver import Project
+from metes.languages.typescript.calls.annotations import Annotations
+from metes.languages.typescript.calls.builtins import PRELUDE
+from metes.languages.typescript.calls.contexts import Contexts
+from metes.languages.typescript.calls.exports import Exports
+from metes.languages.typescript.calls.expressions import Expressions
+from metes.languages.typescript.calls.heritage import Heritage
+from metes.languages.typescript.calls.inference import Inference
+from metes.languages.typescript.calls.members import Members
+from metes.languages.typescript.calls.modules import Modules
+from metes.languages.typescript.calls.names import Names
+from metes.languages.typescript.calls.narrowing import Narrowing
+from metes.languages.typescript.calls.prototypes import Prototypes
+from metes.languages.typescript.calls.relations import Relations
+from metes.languages.typescript.calls.scopes import Table, declared_in, type_parameters
+from metes.languages.typescript.calls.signatures import Signatures
+from metes.languages.typescript.calls.tree import snippet
+from metes.languages.typescript.calls.types import (
+    NEVER,
+    UNBOUND,
+    UNKNOWN,
+    Bindings,
+    Bound,
+    Compound,
+    Declared,
+    Declaring,
+    Evaluated,
+    Inferred,
+    Instance,
+    Keys,
+    Thunk,
+    Type,
+    Union,
+    Written,
+    bound,
+)
+from metes.languages.typescript.calls.values import Values
+
+_STEPS_FOR_A_CALL = 4000
+"""Types can compute without end. Past this much new work for one call, they are unknown."""
+
+_STEPS_IN_A_ROW = 200
+"""Ends circles such as `type A = B; type B = A`."""
+
+
+class Checker:
+    def __init__(self, project: Project) -> None:
+        self.memo = Memo()
+        self._steps_left = _STEPS_FOR_A_CALL
+        self._forced: dict[Type, Type] = {}
+        self.modules = Modules(project)
+        self.annotations = Annotations(self)
+        self.contexts = Contexts(self)
+        self.exports = Exports(self)
+        self.expressions = Expressions(self)
+        self.heritage = Heritage(self)
+        self.inference = Inference(self)
+        self.members = Members(self)
+        self.names = Names(self)
+        self.narrowing = Narrowing(self)
+        self.prototypes = Prototypes(self)
+        self.relations = Relations(self)
+        self.signatures = Signatures(self)
+        self.values = Values(self)
+
+    @cached_property
+    def prelude(self) -> Table:
+        return declared_in(snippet(PRELUDE))
+
+    def builtin(self, name: str, *arguments: Type) -> Instance:
+        declarations = self.prelude[name]
+        pairs = zip(type_parameters(declarations[0]), arguments, strict=True)
+        return Instance(declarations, UNBOUND.plus(pairs))
+
+    def start_afresh(self) -> None:
+        """Begin a new question, with its own allowance of work."""
+        self._steps_left = _STEPS_FOR_A_CALL
+
+    def is_forced(self, subject: Type) -> bool:
+        return subject in self._forced
+
+    def force(self, subject: Type) -> Type:
+        """The type with its outermost layer worked out."""
+        if not isinstance(subject, Thunk):
+            return subject
+        current = self._forced.get(subject, subject)
+        for _ in range(_STEPS_IN_A_ROW):
+            if not isinstance(current, Thunk):
+                # What is unknown in the middle of a circle may be known from outside it.
+                if current is not UNKNOWN:
+                    self._forced[subject] = current
+                return current
+            current = self._step(current)
+        return UNKNOWN
+
+    def options(self, subject: Type) -> list[Type]:
+        """The forced types that a value may have: a union's parts, or else the type itself."""
+        subject = self.force(subject)
+        if not isinstance(subject, Union):
+            return [] if subject is NEVER else [subject]
+        seen: dict[Type, None] = {}
+        pending: list[Type] = [subject]
+        while pending:
+            part = self.force(pending.pop())
+            if part is UNKNOWN:
+                return [UNKNOWN]
+            if part not in seen and isinstance(part, Union):
+                pending += reversed(part.parts)
+            seen[part] = None
+        return [part for part in seen if part is not NEVER and not isinstance(part, Union)]
+
+    @lazy(UNKNOWN)
+    def _step(self, thunk: Thunk) -> Type:
+        self._steps_left -= 1
+        if self._steps_left < 0:
+            return UNKNOWN
+        if isinstance(thunk, Written):
+            return self.annotations.meaning(thunk.node, thunk.bindings)
+        if isinstance(thunk, Evaluated):
+            return self.expressions.type_of(thunk.node)
+        if isinstance(thunk, Declared):
+            return self.values.type_of(thunk.declarations)
+        if isinstance(thunk, Inferred):
+            return self.inference.argument(thunk)
+        assert isinstance(thunk, Bound)
+        return self._substitute(thunk.subject, thunk.bindings)
+
+    def _substitute(self, subject: Type, bindings: Bindings) -> Type:
+        if isinstance(subject, Written):
+            return Written(subject.node, subject.bindings.within(bindings))
+        if isinstance(subject, Thunk):
+            return bound(self._step(subject), bindings)
+        if isinstance(subject, Declaring):
+            return type(subject)(subject.declarations, subject.bindings.within(bindings))
+        if isinstance(subject, Compound):
+            return type(subject)(tuple(bound(part, bindings) for part in subject.parts))
+        assert isinstance(subject, Keys)
+        return Keys(bound(subject.subject, bindings))
