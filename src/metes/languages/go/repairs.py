@@ -8,7 +8,7 @@ from itertools import islice
 from metes import limits
 from metes.languages.go import LANGUAGE
 from metes.languages.grammars import run_parser
-from metes.languages.repairing import Attempt, Insertion, Repair, Rewrite
+from metes.languages.repairing import Attempt, Guess, Insertion, Repair, Rewrite, blank, within
 
 _TOKEN = re.compile(
     rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|`[^`]*`?|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 _ENDS_STATEMENT = re.compile(rb"""[\w\x80-\xff"'`)\]}]|\+\+|--""")
 _OPENERS, _CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
 _TYPE_STARTS = frozenset(b"[ ( * < map chan func struct interface".split())
+_SELECTS = re.compile(rb"\)?\.\w")
 _LONGEST_TYPE = 2000
 """In tokens. Each argument is parsed alone, so a limit keeps nested calls linear."""
 
@@ -27,7 +28,7 @@ def _tokens(data: bytes, start: int = 0) -> Iterator[re.Match[bytes]]:
     return (token for token in _TOKEN.finditer(data, start) if token[0][:2] not in (b"//", b"/*"))
 
 
-def group_closed_on_the_line(attempt: Attempt) -> Iterator[Rewrite]:
+def group_closed_on_the_line(attempt: Attempt) -> Iterator[Insertion]:
     """`const (A = 1)`: the last spec of a group needs no semicolon."""
     is_group: list[bool] = []
     previous = last_word = b""
@@ -84,7 +85,7 @@ def empty_initializer(attempt: Attempt) -> Iterator[Rewrite]:
         previous = token[0]
 
 
-def comment_as_line_end(attempt: Attempt) -> Iterator[Rewrite]:
+def comment_as_line_end(attempt: Attempt) -> Iterator[Insertion]:
     """A `/* */` comment that spans lines ends a statement, as a line end does."""
     tokens = list(_TOKEN.finditer(attempt.data))
     for before, comment, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
@@ -93,8 +94,8 @@ def comment_as_line_end(attempt: Attempt) -> Iterator[Rewrite]:
             yield Insertion(before.end(), b"\n")
 
 
-def method_of_a_type_literal(attempt: Attempt) -> Iterator[Rewrite]:
-    """`interface{ M() }.M` and `struct{ T }.M`: make a value of the type."""
+def method_of_a_type_literal(attempt: Attempt) -> Iterator[Insertion]:
+    """`interface{ M() }.M` and `(*struct{ T }).M`: make a value of the type."""
     opened: list[tuple[bytes, int]] = []
     previous, previous_start = b"", 0
     for token in _tokens(attempt.data):
@@ -102,12 +103,38 @@ def method_of_a_type_literal(attempt: Attempt) -> Iterator[Rewrite]:
             opened.append((previous, previous_start))
         elif token[0] == b"}" and opened:
             keyword, start = opened.pop()
-            if keyword in (b"struct", b"interface") and re.match(
-                rb"\.\w", attempt.data[token.end() : token.end() + 2]
-            ):
+            if keyword in (b"struct", b"interface") and _SELECTS.match(attempt.data, token.end()):
                 yield Insertion(start, b"[]")
                 yield Insertion(token.end(), b"{}")
         previous, previous_start = token[0], token.start()
+
+
+def bracketed_builtin(attempt: Attempt) -> Iterator[Rewrite]:
+    """`(make)([]int, 0)`: the grammar takes a type as an argument only after the bare name."""
+    pattern = rb"(?<![\w)\]}])(\(+)(?:make|new)(\)+)\((?=\[|map\b|chan\b|struct\b|func\b)"
+    for found in attempt.matches_near_errors(pattern):
+        if len(found[1]) == len(found[2]):
+            yield from (blank(attempt.data, *found.span(group)) for group in (1, 2))
+
+
+def labels_at_the_end(attempt: Attempt) -> Iterator[Insertion]:
+    """Two labels with no statement after them."""
+    for found in attempt.matches_near_errors(rb"\b\w+:\s*\w+:(?=\s*\})"):
+        yield Insertion(found.end(), b";")
+
+
+def comma_after_an_index(attempt: Attempt) -> Iterator[Guess]:
+    """`items[i,]`."""
+    for found in attempt.matches_near_errors(rb",\s*(\])"):
+        yield Guess(found.start(1), within("index_expression"), [(found.start(), b" ")])
+
+
+def type_named_like_a_constant(attempt: Attempt) -> Iterator[Rewrite]:
+    """`true{}` and `nil{}`: these names are not keywords."""
+    names = {found[1] for found in attempt.matches(rb"\btype (true|false|nil|iota)\b")}
+    for token in _tokens(attempt.data) if names else ():
+        if token[0] in names:
+            yield token.start(), token[0].upper()
 
 
 REPAIRS: tuple[Repair, ...] = (
@@ -116,4 +143,8 @@ REPAIRS: tuple[Repair, ...] = (
     empty_initializer,
     comment_as_line_end,
     method_of_a_type_literal,
+    bracketed_builtin,
+    labels_at_the_end,
+    comma_after_an_index,
+    type_named_like_a_constant,
 )

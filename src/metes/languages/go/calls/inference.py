@@ -15,6 +15,7 @@ from metes.languages.go.calls.names import Names
 from metes.languages.go.calls.packages import Packages
 from metes.languages.go.calls.shapes import Shapes, instantiate
 from metes.languages.go.calls.types import (
+    FUNCTIONS,
     NOTHING,
     UNTYPED,
     Composite,
@@ -24,6 +25,7 @@ from metes.languages.go.calls.types import (
     Named,
     Parameter,
     Type,
+    agreed,
     is_foreign,
     slice_of,
     substitute,
@@ -83,7 +85,9 @@ class Inference:
 
     def _subscript(self, unit: Unit, base: Meaning, indices: Sequence[Node]) -> Meaning:
         generic = base.type
-        is_generic = base.is_type or (isinstance(generic, Literal) and generic.node.type in _SIGNED)
+        is_generic = base.is_type or (
+            isinstance(generic, Literal) and generic.node.type in FUNCTIONS
+        )
         if generic is None:
             return NOTHING
         if not is_generic and not (base.is_external and isinstance(generic, Foreign)):
@@ -111,24 +115,29 @@ class Inference:
             return Meaning(called.type)
         is_call = node.type == "call_expression"
         written = parts(node.child_by_field_name("arguments")) if is_call else parts(node)[1:]
-        arguments = [partial(self.type_at, unit, argument) for argument in written]
         function = self.shapes.core(called.type)
+        variants: Sequence[Type] = [function]
+        if isinstance(function, Composite) and function.kind == "builds":
+            variants = function.arguments
+        return Meaning(agreed(self._result(unit, variant, written) for variant in variants))
+
+    def _result(self, unit: Unit, function: Type, written: list[Node]) -> Type:
+        arguments = [partial(self.type_at, unit, argument) for argument in written]
         if isinstance(function, Foreign):
-            return Meaning(foreign_result(function, arguments, self.shapes.items))
+            return foreign_result(function, arguments, self.shapes.items)
         if isinstance(function, Composite) and function.kind == "returns":
-            return Meaning(function.arguments[0])
+            return function.arguments[0]
         if not isinstance(function, Literal):
-            return NOTHING
+            return None
+        inferred = {}
         if open_ := open_parameters(function):
             spread = bool(written) and written[-1].type == "variadic_argument"
             given = [argument() for argument in arguments]
             if len(given) == 1 and isinstance(given[0], Composite) and given[0].kind == "results":
                 given = list(given[0].arguments)
             inferred = infer(self.shapes, function, open_, given, spread)
-        else:
-            inferred = {}
         results = [substitute(one, inferred) for one in self.shapes.signature(function, "result")]
-        return Meaning(results[0] if len(results) == 1 else Composite("results", tuple(results)))
+        return results[0] if len(results) == 1 else Composite("results", tuple(results))
 
     def _unary(self, unit: Unit, node: Node) -> Meaning:
         operand = self.meaning(unit, parts(node)[-1])
@@ -167,7 +176,6 @@ class Inference:
         return Meaning(slice_of(part("element")), is_type=True)
 
 
-_SIGNED = ("function_declaration", "method_declaration")
 _CONSTANTS = (
     *("int_literal", "float_literal", "imaginary_literal", "rune_literal"),
     *("interpreted_string_literal", "raw_string_literal"),

@@ -12,6 +12,8 @@ from tree_sitter import Node
 
 from metes.languages.go.calls.units import Binding, Unit
 
+FUNCTIONS = ("function_declaration", "method_declaration")
+
 _LARGEST_TYPE = 100
 """In parts. Each instantiation can double a type, so larger ones count as unknown."""
 
@@ -38,9 +40,9 @@ class Foreign(NamedTuple):
 
 
 class Composite(NamedTuple):
-    """A `slice` or `map` (key and element), a `chan`, `results`, or what a function `returns`."""
-
     kind: str
+    """`slice` and `map` have a key and an element, and `chan` an element. `results` are those of a
+    call. `returns` is a function with that result, and `builds` one that each build declares."""
     arguments: tuple[Type, ...]
 
 
@@ -127,11 +129,17 @@ def is_foreign(whole: Type) -> bool:
 
 def agreed(types: Iterable[Type]) -> Type:
     """The type that all builds give, if there is one."""
-    first, *others = dict.fromkeys(types) or (None,)
-    if not others:
-        return first
-    named = [one for one in (first, *others) if isinstance(one, Named)]
-    if len(named) > len(others) and len({(one.identity, one.arguments) for one in named}) == 1:
+    given = tuple(dict.fromkeys(types))
+    if len(given) <= 1:
+        return given[0] if given else None
+    if all(isinstance(one, Literal) and one.node.type in FUNCTIONS for one in given):
+        return Composite("builds", given)
+    wholes = [one for one in given if isinstance(one, Composite)]
+    if len(wholes) == len(given) and len({(one.kind, len(one.arguments)) for one in wholes}) == 1:
+        columns = zip(*(one.arguments for one in wholes), strict=True)
+        return Composite(wholes[0].kind, tuple(map(agreed, columns)))
+    named = [one for one in given if isinstance(one, Named)]
+    if len(named) == len(given) and len({(one.identity, one.arguments) for one in named}) == 1:
         variants = dict.fromkeys(variant for one in named for variant in one.variants)
         return Named(tuple(variants), named[0].arguments)
-    return OPAQUE if all(map(is_foreign, (first, *others))) else None
+    return OPAQUE if all(map(is_foreign, given)) else None
