@@ -48,7 +48,7 @@ def _folder(folder: FolderContext) -> Iterator[str]:
     yield _summary(folder)
     yield from claim_remarks(folder.claims)
     for inner in folder.folders:
-        yield f"  {_summary(inner)}"
+        yield f"  {_summary(inner)}  {printable(', '.join(inner.names or ()))}".rstrip()
     for file in folder.files:
         yield from _file(file)
     if folder.other_files:

@@ -79,6 +79,8 @@ class FolderSummary(Record):
     total_files: int
     total_lines: int
     total_symbols: int
+    names: list[str] | None = None
+    """Its largest top-level definitions, when its files are not shown."""
 
 
 class FolderContext(FolderSummary):

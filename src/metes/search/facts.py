@@ -24,6 +24,8 @@ class FileFacts(NamedTuple):
     total_lines: int
     outline: Outline | None
     failure: MetesError | None
+    origin: int
+    """`SOURCE`, `VENDORED` or `TEST`."""
 
 
 class Content(NamedTuple):

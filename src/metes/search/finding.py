@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from metes.languages.outline import Symbol
 
 QUERY_CHARACTERS = 500
+_ATTEMPTS = 3
+"""A hit vanishes if the cache loses its facts just as its file is edited."""
 _PROBLEMS_NAMED = 3
 _UNREADABLE = ("read_error", "not_text", "file_too_large")
 
@@ -40,13 +42,18 @@ def search(
     if limit < 1:
         raise _invalid(f"limit must be at least 1, not {limit}.")
     index = workspace.service(Index)
-    in_path = index.refresh(_path_filter(workspace, path or ""), progress).entries
-    entries = {p: e for p, e in in_path.items() if e.language == language} if language else in_path
-    query = Query(text)
-    hits = best_hits(query, entries, limit + 1, kind)
+    query, wanted = Query(text), _path_filter(workspace, path or "")
+    for _ in range(_ATTEMPTS):
+        entries = index.refresh(wanted, progress).entries
+        if language:
+            entries = {p: entry for p, entry in entries.items() if entry.language == language}
+        hits = best_hits(query, entries, limit + 1, kind)
+        symbols = symbols_of(index, entries, hits[:limit])
+        if len(symbols) == len(hits[:limit]):
+            break
     unreadable, unparsed, problems = _problems(entries)
     return SearchResult(
-        results=[_result(*found) for found in symbols_of(index, entries, hits[:limit])],
+        results=[_result(*found) for found in symbols],
         more=len(hits) > limit or None,
         files_unreadable=unreadable,
         files_unparsed=unparsed,

@@ -87,7 +87,8 @@ class Index:
             for path, entry, encoded in self._load(part):
                 if encoded:
                     facts = Facts.decode(encoded)
-                    yield FileFacts(path, facts.language, facts.total_lines, facts.outline(), None)
+                    lines, outline = facts.total_lines, facts.outline()
+                    yield FileFacts(path, facts.language, lines, outline, None, entry.origin)
                 else:
                     yield self._parse_now(path, entry)
 
@@ -154,11 +155,11 @@ class Index:
         try:
             if not failure and (file := self._workspace.load(path)):
                 lines = file.source.total_lines
-                return FileFacts(path, file.language.label, lines, file.outline, None)
+                return FileFacts(path, file.language.label, lines, file.outline, None, entry.origin)
         except MetesError as error:
             failure = error
         changed = MetesError("read_error", f"{path} changed while it was read. Ask again.")
-        return FileFacts(path, entry.language, 0, None, failure or changed)
+        return FileFacts(path, entry.language, 0, None, failure or changed, entry.origin)
 
 
 def _sources(order: Mapping[str, int], entries: Mapping[str, Entry]) -> dict[str, Entry]:

@@ -35,31 +35,34 @@ class Query:
         self._lower = self.name.casefold()
         self._lower_scopes = [scope.casefold() for scope in self.scopes]
 
-    def fit_by_start(self, name: str, scope: str) -> Fit | None:
+    def fit_by_start(self, name: str, scope: str, path: str) -> Fit | None:
         """The fit of a symbol whose name is the query's, or starts with it."""
         if name == self.text:
             return Tier.EXACT, 0
         lower = name.casefold()
         if not lower.startswith(self._lower):
             return None
-        same_case = name.startswith(self.name)
+        same_case, distance = name.startswith(self.name), 0
         if self.scopes:
-            if not self.is_within(scope):
+            # A module or a package qualifies a name as a class does, but less closely.
+            around = scope if self.is_within(scope) else f"{path.replace('/', '.')}.{scope}"
+            if not self.is_within(around):
                 return None
-            same_case = same_case and _is_subsequence(self.scopes, scope.split("."))
+            same_case = same_case and _is_subsequence(self.scopes, around.split("."))
+            is_direct = f".{scope.casefold()}".endswith(f".{self._lower_scopes[-1]}")
+            distance = (around != scope) + (bool(scope) and not is_direct) * 2
         if lower != self._lower:
-            return Tier.PREFIX, 0
-        is_direct = not self.scopes or f".{scope.casefold()}".endswith(f".{self._lower_scopes[-1]}")
-        return Tier.EXACT if same_case else Tier.OTHER_CASE, int(not is_direct)
+            return Tier.PREFIX, distance
+        return Tier.EXACT if same_case else Tier.OTHER_CASE, distance
 
-    def fit_by_words(self, name: str, scope: str) -> Fit | None:
+    def fit_by_words(self, name: str, scope: str, path: str) -> Fit | None:
         """The fit of a symbol that has the query's words, in any spelling and order."""
         folded, joined = fold(name.encode()), self._joined
         if folded == joined:
             return Tier.WORDS, 0
         own = words_of(name)
         if self.words and set(self.words) <= set(own):
-            return Tier.WORDS, 1 if folded.startswith(joined) else 3
+            return Tier.WORDS, 1 if len(own) == len(self.words) or folded.startswith(joined) else 3
         missing = [word for word in self.words if not any(o.startswith(word) for o in own)]
         if folded.startswith(joined) or not missing:
             return Tier.WORDS, 4

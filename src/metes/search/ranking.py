@@ -27,6 +27,9 @@ class Hit(NamedTuple):
 _Table = tuple[str, Entry, bytes]
 """A file's path, its entry, and its names folded."""
 
+_Fitter = Callable[[str, str, str], Fit | None]
+"""From a symbol's name, scope and path."""
+
 
 def best_hits(
     query: Query,
@@ -86,7 +89,7 @@ def _by_words(query: Query, tables: list[_Table], kind: str | None) -> Iterator[
 
 def _near_misses(query: Query, tables: list[_Table], kind: str | None) -> Iterator[Hit]:
     typed, allowed = query.folded, query.allowed_slips
-    if not allowed:
+    if not (allowed or query.scopes):
         return
     of_like_length = rb"\n([^\t]{%d,%d}+)\t" % (len(typed) - allowed, len(typed) + allowed)
     names = set(re.findall(of_like_length, b"".join(folded for _, _, folded in tables)))
@@ -99,7 +102,7 @@ def _near_misses(query: Query, tables: list[_Table], kind: str | None) -> Iterat
         and (distance := slips(typed, name, allowed)) <= allowed
     }
 
-    def fit(name: str, scope: str) -> Fit:
+    def fit(name: str, scope: str, path: str) -> Fit:
         elsewhere = 0 if query.is_within(scope) else allowed + 1
         return Tier.NEAR_MISS, distances[fold(name.encode())] + elsewhere
 
@@ -116,25 +119,21 @@ _STAGES = (
 """Each way to look, with the best tier that it can add."""
 
 
-def _holding(
-    tables: list[_Table], needle: bytes, kind: str | None, fit: Callable[[str, str], Fit | None]
-) -> Iterator[Hit]:
+def _holding(tables: list[_Table], needle: bytes, kind: str | None, fit: _Fitter) -> Iterator[Hit]:
     """The symbols that fit, among those whose folded line holds the needle."""
     # On bytes, `find` is quicker than `in`, which first tries the needle as a number.
     for table in [table for table in tables if table[2].find(needle) >= 0]:
         yield from _hits(table, _lines_holding(table[2], needle), kind, fit)
 
 
-def _hits(
-    table: _Table, numbers: Iterable[int], kind: str | None, fit: Callable[[str, str], Fit | None]
-) -> Iterator[Hit]:
+def _hits(table: _Table, numbers: Iterable[int], kind: str | None, fit: _Fitter) -> Iterator[Hit]:
     path, entry, _ = table
     lines, contexts = entry.names.split(b"\n"), entry.contexts.split(b"\n")
     folders = path.count("/")
     for number in numbers:
         name, context = lines[number].decode().split("\t")
         scope, own_kind, obscurity = contexts[int(context)].decode().split("\t")
-        if (not kind or kind == own_kind) and (found := fit(name, scope)):
+        if (not kind or kind == own_kind) and (found := fit(name, scope, path)):
             tier, place = found
             nesting = bool(scope) + scope.count(".")
             rest = (int(obscurity), len(name), nesting, folders, path, number - 1)
