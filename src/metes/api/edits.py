@@ -35,7 +35,11 @@ class Edits(RepositoryBase):
         files = apply_patch(workspace, read_patch(patch_bytes(patch)), to_write=False)
         edits = [file.edit(workspace) for file in files]
         return check_edits(
-            workspace, edits, lambda desk: ownership(desk, name), require_claim=require_claim
+            workspace,
+            edits,
+            lambda desk: ownership(desk, name),
+            owner=name,
+            require_claim=require_claim,
         )
 
     def check_staged(

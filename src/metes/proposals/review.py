@@ -48,7 +48,7 @@ def review(workspace: Workspace, proposal_id: str) -> Review:
 
 
 def _changes(workspace: Workspace, file: Patched) -> Iterator[SymbolChange]:
-    """Each touched symbol's diff, after that of the rest of the file. No changed line is left out."""
+    """Each touched symbol's diff, after that of the rest of the file."""
     edit = file.edit(workspace)
     named = [] if edit.is_broken else [one for one in touched_resources(edit) if one.name]
     names = [resource.name for resource in named]

@@ -26,14 +26,16 @@ def check_edits(
     edits: Sequence[FileEdit],
     own: Callable[[Desk], Ownership],
     *,
+    owner: str = "",
     require_claim: bool = False,
     staged: bool = False,
     on_pass: Callable[[Desk], object] | None = None,
 ) -> CheckResult:
     """Check edits. If they pass, they renew the claims that they use, which expect the new text.
 
-    `own` gives the editor's claims. `staged` edits are the owner's finished work, which its own
-    suspended claims never block. `on_pass` runs in the same transaction, before they are recorded.
+    `own` gives the editor's claims, and `owner` is its name in the history. `staged` edits are its
+    finished work, which its own suspended claims never block. `on_pass` runs in the same
+    transaction, before the edits are recorded.
     """
     check = Check(workspace, edits)
     if on_pass is None and not ledger_of(workspace).exists():
@@ -42,10 +44,12 @@ def check_edits(
         return check.result()
     with open_desk(workspace) as desk:
         check.judge(desk, own(desk), require_claim=require_claim, staged=staged)
-        if not check.violations:
+        if check.violations:
+            check.log_refusal(desk, "edit_refused", owner)
+        else:
             if on_pass:
                 on_pass(desk)
-            check.record(desk, own(desk) if on_pass else check.is_own, staged=staged)
+            check.record(desk, staged=staged)
     return check.result()
 
 
@@ -76,7 +80,7 @@ class Check:
         self.violations: list[Finding] = []
         self.used: list[Hold] = []
         """The editor's own write claims that the edits touch."""
-        self.is_own: Ownership = lambda hold: False
+        self._is_own: Ownership = lambda hold: False
         self._warnings: list[Finding] = []
         self._has_store = False
 
@@ -94,7 +98,7 @@ class Check:
 
         `excused` claims may be suspended. Both are collections of IDs.
         """
-        self.is_own, self._has_store = is_own, True
+        self._is_own, self._has_store = is_own, True
         holds = desk.live(edit.path for edit in self.edits)
         for edit, hold in verdict.touched_claims(self.edits, holds):
             if not is_own(hold):
@@ -109,12 +113,11 @@ class Check:
                 ):
                     self.violations.append(verdict.suspension(hold))
         if require_claim:
-            cover = [
-                h for h in holds if h.writes and is_own(h) and (under is None or h.id in under)
-            ]
-            self._require_cover(desk, cover, [h for h in holds if h.writes and not is_own(h)])
+            own = [hold for hold in holds if hold.writes and is_own(hold)]
+            others = [hold for hold in holds if hold.writes and not is_own(hold)]
+            self._require_cover(desk, [h for h in own if under is None or h.id in under], others)
 
-    def record(self, desk: Desk, is_own: Ownership, *, staged: bool = False) -> None:
+    def record(self, desk: Desk, *, staged: bool = False) -> None:
         """Note the edits as checked. Any suspended claim that they use has their text already."""
         for edit in self.edits:
             before: FileText = edit.before.text
@@ -122,7 +125,11 @@ class Check:
             if edit.opaque:
                 unknown = UnforeseenText(self._workspace, edit.path)
                 before, after = (unknown, self._on_disk(edit)) if staged else (before, unknown)
-            desk.record_edit(before, after, is_own, made=True)
+            desk.record_edit(before, after, self._is_own, made=True)
+
+    def log_refusal(self, desk: Desk, action: str, owner: str) -> None:
+        resources = (finding.resource for finding in self.violations if finding.resource)
+        desk.log(action, owner, "", dict.fromkeys(resources), self.violations[0].message)
 
     def result(self) -> CheckResult:
         """Call it outside any transaction: a changed signature starts a search for its callers."""
@@ -130,7 +137,7 @@ class Check:
         if self._has_store and self.edits:
             from metes.claims.edits.signatures import signature_warnings
 
-            warnings += signature_warnings(self._workspace, self.edits, self.is_own)
+            warnings += signature_warnings(self._workspace, self.edits, self._is_own)
         return CheckResult(
             ok=not self.violations,
             touched=[str(resource) for resource in self.touched],
@@ -154,13 +161,8 @@ class Check:
 
     def _ended(self, desk: Desk) -> list[Hold]:
         """The editor's write claims that ended lately, newest first."""
-        since = desk.now - _LOSS_SECONDS
-        holds = map(Hold._make, reversed(rows.everything(desk.tx)))
-        return [
-            hold
-            for hold in holds
-            if hold.writes and not hold.is_live and hold.expires_at > since and self.is_own(hold)
-        ]
+        holds = map(Hold._make, reversed(rows.ended_since(desk.tx, desk.now - _LOSS_SECONDS)))
+        return [hold for hold in holds if hold.writes and self._is_own(hold)]
 
     def _on_disk(self, edit: FileEdit) -> FileText:
         try:

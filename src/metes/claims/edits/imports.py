@@ -23,15 +23,26 @@ class Item(NamedTuple):
     in_braces: bool
 
 
+Fact = tuple[tuple[bytes, ...], bytes, bool]
+
+
 class Statement(NamedTuple):
     head: tuple[bytes, ...]
     """All that isn't the list, such as `from os import`."""
     items: list[Item]
 
     @property
-    def facts(self) -> set[tuple[tuple[bytes, ...], bytes, bool]]:
+    def facts(self) -> set[Fact]:
         """What it imports, whatever the layout."""
-        return {(self.head, item.text, item.in_braces) for item in self.items}
+        return {self.fact(item) for item in self.items}
+
+    def fact(self, item: Item) -> Fact:
+        margin, *words = self.head
+        name = b"".join(item.text.split())
+        if item.in_braces and words and words[-1] in (b":", b"\\"):
+            # `use a::{b}` is `use a::b`.
+            return (margin,), b"".join([*words, name]), False
+        return self.head, name, item.in_braces
 
 
 def read_statement(text: bytes) -> Statement:
@@ -41,7 +52,7 @@ def read_statement(text: bytes) -> Statement:
     in_braces = False
 
     def finish(is_head: bool = False) -> None:
-        if words and (is_head or words[0][0] == b"from"):
+        if words and (is_head or (words[0][0] == b"from" and not in_braces)):
             head.extend(word[0] for word in words)
         elif words:
             start, end = words[0].start(), words[-1].end()
@@ -53,7 +64,7 @@ def read_statement(text: bytes) -> Statement:
             finish(is_head=token[0] in b"({")
             in_braces = token[0] == b"{" or (in_braces and token[0] != b"}")
         elif not token["comment"]:
-            if token[0] == b"from":
+            if token[0] == b"from" and not in_braces:
                 finish()
             words.append(token)
             if token[0] == b"import":
@@ -68,18 +79,19 @@ def extends(old: bytes, new: bytes) -> bool:
     return bool(before) and before < read_statement(new).facts
 
 
-def with_items(statement: bytes, model: bytes, wanted: set[bytes]) -> bytes | None:
+def with_facts(statement: bytes, model: bytes, wanted: set[Fact]) -> bytes | None:
     """`statement` with the `wanted` names of `model` added; None if it has no list for one."""
-    listed = read_statement(model).items
+    source = read_statement(model)
+    listed, expected = source.items, read_statement(statement).facts | wanted
     for index, item in enumerate(listed):
-        if item.text in wanted:
+        if source.fact(item) in wanted:
             present = read_statement(statement).items
             peers = [peer for peer in present if peer.in_braces == item.in_braces]
             if not peers:
                 return None
             place = _place(item, peers, listed[:index], listed)
             statement = _inserted(statement, item.text, peers, place)
-    return statement
+    return statement if read_statement(statement).facts == expected else None
 
 
 def _place(item: Item, peers: list[Item], earlier: list[Item], listed: list[Item]) -> int:

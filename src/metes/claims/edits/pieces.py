@@ -33,14 +33,14 @@ class Piece(NamedTuple):
         return not (self.symbol or self.is_import)
 
 
-def cut(version: Version, scope: Symbol | None, by_lines: bool = False) -> list[Piece]:
+def cut(version: Version, scope: Symbol | None) -> list[Piece]:
     """The pieces of a symbol, or of the file. Joined, their gaps and texts give its text back.
 
-    The last piece has no text: it holds the blank lines at the end. With `by_lines`, all are loose.
+    The last piece has no text: it holds the blank lines at the end.
     """
     data = version.data
     at, stop = version.span(scope) if scope else (0, len(data))
-    marked = [] if by_lines else sorted(_marked(version, scope, at, stop), key=lambda m: m[:2])
+    marked = sorted(_marked(version, scope, at, stop), key=lambda m: m[:2])
     pieces: list[Piece] = []
     gap_start = at
     for start, end, symbol in (*marked, (stop, stop, None)):

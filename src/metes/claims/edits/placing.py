@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from metes.claims.edits.edit import Version, indentation
+from metes.claims.edits.imports import extends, read_statement, with_facts
 from metes.claims.edits.patch import Hunk
 from metes.claims.edits.pieces import is_unit
 from metes.errors import MetesError
@@ -43,7 +44,7 @@ def both_sides(version: Version, hunks: list[Hunk], known_made: bool) -> tuple[b
         blocks = list(_blocks(hunk))
         if blocks and not placer.place(_joined(hunk, blocks), exactly=True):
             for block in blocks:
-                if not placer.place(block, exactly=False):
+                if not (placer.place(block, exactly=False) or placer.grow_import(block)):
                     raise does_not_apply(
                         version.path,
                         f"the lines of its hunk at line {hunk.start + 1} are not in the file, "
@@ -103,6 +104,24 @@ class _Placer:
         self._shift = self._done - block.start - len(block.old)
         return True
 
+    def grow_import(self, block: _Block) -> bool:
+        """Add a block's names to an import statement that someone else has added to as well."""
+        old, new = b"".join(block.old), b"".join(block.new)
+        if not extends(old, new):
+            return False
+        line_of = self._version.source.line_of
+        for start, end in self._version.imports:
+            first, stop = line_of(start) - 1, line_of(end - 1)
+            present = b"".join(self._lines[first:stop])
+            if first >= self._done and extends(old, present):
+                missing = read_statement(new).facts - read_statement(present).facts
+                if grown := with_facts(present, new, missing):
+                    self._before += self._lines[self._done : stop]
+                    self._after += [*self._lines[self._done : first], grown]
+                    self._done, self._shift = stop, stop - block.start - len(block.old)
+                    return True
+        return False
+
     def finish(self) -> tuple[bytes, bytes]:
         before, after = (side + self._lines[self._done :] for side in (self._before, self._after))
         if not all(line.endswith(b"\n") for line in (*before[:-1], *after[:-1])):
@@ -140,10 +159,10 @@ class _Placer:
         core, end = block.core(spot.made), spot.at + len(block.core(spot.made))
         if end > len(self._lines) or self._lines[spot.at : end] != core:
             return False
-        if spot.made and not core and len(self._states) > 1:
-            # Only what lies on both sides of it, or an end of the file, proves a deletion made.
-            if not ((block.above or spot.at == 0) and (block.below or end == len(self._lines))):
-                return False
+        # Only what lies on both sides of it, or an end of the file, proves a deletion made.
+        is_framed = (block.above or spot.at == 0) and (block.below or end == len(self._lines))
+        if spot.made and not core and len(self._states) > 1 and not is_framed:
+            return False
         return self._matched(block, spot.at, end) == (len(block.above), len(block.below))
 
     def _matched(self, block: _Block, start: int, end: int) -> tuple[int, int]:

@@ -30,6 +30,7 @@ def check_staged(workspace: Workspace, owner: str, require_claim: bool) -> Check
         workspace,
         _staged_edits(workspace),
         lambda desk: ownership(desk, owner),
+        owner=owner,
         require_claim=require_claim,
         staged=True,
     )

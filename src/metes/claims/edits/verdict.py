@@ -77,7 +77,7 @@ def suspension(hold: Hold) -> Finding:
         hold,
         "claim_suspended",
         f"{hold.resource} has changed since {hold.owner} claimed it, so claim {hold.id} is "
-        f"suspended. Read it again, then resume the claim: {_command(hold.resource, False)}",
+        f"suspended. Read it again, then resume the claim: {_again(hold)}",
     )
 
 
@@ -87,7 +87,7 @@ def loss(hold: Hold) -> Finding:
         hold,
         "claim_lost",
         f"Claim {hold.id} on {hold.resource}, with token {hold.token}, is {hold.status}{why}. "
-        f"Claim it again, read it afresh and make a new patch: {_command(hold.resource, False)}",
+        f"Claim it again, read it afresh and make a new patch: {_again(hold)}",
     )
 
 
@@ -99,7 +99,7 @@ def shortfall(resource: Resource, is_new: bool, holder: Hold | None) -> Finding:
         resource=str(resource),
         holder=holder.owner if holder else None,
         message=f"The edit changes {resource} outside your write claims.{held} "
-        f"Leave that part out, or claim it: {_command(resource, is_new)}",
+        f"Leave that part out, or claim it: {_command(resource)}{' --new' if is_new else ''}",
         claim=holder.public() if holder else None,
     )
 
@@ -118,7 +118,12 @@ def about(hold: Hold, code: str, message: str) -> Finding:
     )
 
 
-def _command(resource: Resource, is_new: bool) -> str:
-    from shlex import quote
+def _again(hold: Hold) -> str:
+    kind = () if hold.type == "write" else ("--type", hold.type)
+    return _command(hold.resource, *kind, "--owner", hold.owner)
 
-    return f"metes claim {quote(resource.exact)}{' --new' if is_new else ''}"
+
+def _command(resource: Resource, *options: str) -> str:
+    from shlex import join
+
+    return join(["metes", "claim", resource.exact, *options])
