@@ -61,8 +61,17 @@ class RepositoryBase:
     def _workspace(self, repo: str | None, target: str = "") -> Workspace:
         """The workspace that `repo` names, unless `target` is an absolute path in another.
 
-        `target` is a path, or an ID or resource that starts with one.
+        `target` is a path, or an ID or resource that starts with one. No request sees the files
+        of a half-finished accept.
         """
+        workspace = self._chosen(repo, target)
+        if os.path.lexists(workspace.root.journal):
+            from metes.proposals.recovery import recover
+
+            recover(workspace)
+        return workspace
+
+    def _chosen(self, repo: str | None, target: str) -> Workspace:
         workspace = self._named(repo) if repo else self._default
         prefix, colon, rest = target.strip().partition(":")
         path = rest if colon and prefix in ("symbol", "file", "directory") else target.strip()

@@ -28,6 +28,12 @@ class Root(NamedTuple):
             return ""
         return os.path.relpath(self.path, self.checkout.top).replace(os.sep, "/") + "/"
 
+    @property
+    def journal(self) -> str:
+        """A file that exists only while an accept in this work tree is unfinished."""
+        folder = self.checkout.git_dir if self.checkout else os.path.join(self.path, ".metes")
+        return os.path.join(folder, "metes-accept")
+
     def join(self, relative: str) -> str:
         """The absolute form of a root-relative path."""
         return os.path.join(self.path, *relative.split("/")) if relative else self.path
