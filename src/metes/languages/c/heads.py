@@ -11,6 +11,7 @@ from metes.languages.c.words import (
     CPP_SPECIFIERS,
     TAGS,
     TYPE_OPERATORS,
+    looks_like_attribute,
 )
 
 _POINTERS = ("*", "&", "&&", "^")
@@ -40,8 +41,8 @@ class Declarator(NamedTuple):
     """The tokens on either side of the name with its parameters, up to any value."""
 
 
-def read_type_head(tokens: list[Token], code: Code) -> TypeHead | None:
-    """The type that braces after these tokens would define."""
+def read_type_head(tokens: list[Token], braces: Token, code: Code) -> TypeHead | None:
+    """The type that the braces after these tokens define, unless they are a function's body."""
     tags = (*TAGS, "class") if code.is_cpp else TAGS
     at = index_of(tokens, *tags)
     if at == len(tokens):
@@ -55,7 +56,10 @@ def read_type_head(tokens: list[Token], code: Code) -> TypeHead | None:
             if not (owner.may_be_macro or owner.text in ATTRIBUTES):
                 return None
             if names and index == len(rest) - 1 and owner.text not in ATTRIBUTES:
-                return None
+                # `struct point ORIGIN(void) {` is a function, and `enum kind BASE(int) {` is not.
+                is_enum = tokens[at].text == "enum" and _has_no_statement(braces, code)
+                if not is_enum and tokens[at].text != "class":
+                    return None
             macros += [owner, token]
         elif token.is_name and not called:
             if not (names and _FINAL.fullmatch(token.text)):
@@ -67,6 +71,8 @@ def read_type_head(tokens: list[Token], code: Code) -> TypeHead | None:
         elif not called and token.text not in tags:
             return None
     macros += names[:-1]
+    if tokens[at].text == "enum":
+        macros += tokens[at + 1 + len(rest) :]
     return TypeHead(tokens[at], names[-1] if names else None, macros, len(tokens))
 
 
@@ -105,7 +111,7 @@ def macros_among_specifiers(tokens: list[Token], needs_type: bool) -> tuple[list
         names.remove(
             max(names, key=lambda name: (name.start < pointer, not name.may_be_macro, name.start))
         )
-    return [*names, *extra], sum(not name.may_be_macro for name in names)
+    return [*names, *extra], sum(not looks_like_attribute(name.text) for name in names)
 
 
 def macros_after(declarator: Declarator) -> list[Token]:
@@ -171,6 +177,8 @@ def _function(head: list[Token], code: Code, typed: bool) -> Declarator | None:
     if at is None:
         return None
     name, group = head[at], head[at + 1]
+    if name.may_be_macro and len(head) == at + 3 and head[-1].is_name and not has_type(head[:at]):
+        return None  # The macro makes a type, as in `LIST_OF(item) items`.
     if name.may_be_macro and at and head[at - 1].is_name:
         earlier = head[: at - 1]
         if _DOUBLE_GROUP.match(code.text, group.start) and has_type(earlier):
@@ -207,11 +215,15 @@ def _holds_values(group: Token, code: Code) -> bool:
         return False
     for part in split_at_commas(code.inside(group)):
         texts = [token.text for token in part[: index_of(part, "=")]]
-        if texts and (texts[0][0] in '0123456789"&*-!{' or texts[0] in _VALUES):
+        if texts and (texts[0][0] in '0123456789"&*-!{(' or texts[0] in _VALUES):
             return True
         if "." in texts or "->" in texts or "+" in texts:
             return True
     return False
+
+
+def _has_no_statement(braces: Token, code: Code) -> bool:
+    return code.text.find(";", braces.start, braces.end) < 0
 
 
 def _text_at(tokens: list[Token], index: int) -> str:

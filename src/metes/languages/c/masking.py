@@ -110,8 +110,7 @@ def _choose_branches(
             groups[-1].append(directive)
             if directive.word == "endif":
                 _keep_whole_branches(code, groups.pop())
-        else:
-            live.append(directive)
+        live.append(directive)
     faults += (group[0].start for group in groups)
     return live
 

@@ -148,7 +148,7 @@ class _Reader:
         if not is_typedef and len(rest) == 2 and rest[0].may_be_macro and rest[1].text == "(":
             self._blank(*rest)
             declarators = []
-        plain = [one.name for one in declarators if is_typedef and not has_pointer(one)]
+        plain = [one.name for one in declarators if is_typedef and not _is_pointer(one)]
         name = defined.name or (plain[0] if plain else None)
         if name:
             self._add(statement, name, defined.tag.text, body.start)
@@ -184,7 +184,8 @@ class _Reader:
     ) -> None:
         first = read_declarator(tokens, self.code)
         if first is None:
-            if statement.form == "function" or all(token.may_be_macro for token in tokens):
+            is_padding = container is not None and index_of(tokens, ":") < len(tokens)
+            if statement.form == "function" or is_padding or all(t.may_be_macro for t in tokens):
                 self._read_macro_use(statement, None)
             return
         name = first.name
@@ -314,7 +315,7 @@ class _Reader:
         self.strays.append(statement.start)
 
 
-def has_pointer(declarator: Declarator) -> bool:
+def _is_pointer(declarator: Declarator) -> bool:
     return any(token.text == "*" for token in declarator.before)
 
 

@@ -25,6 +25,7 @@ _CODE_LINE = re.compile(r"\n([ \t]*+)(?=\S)")
 _CATCH = re.compile(r"\s*catch\s*\([^{};]*\)\s*(?=\{)")
 _STARTERS = ACCESS | {"template", "namespace", "typedef", "using", "}"}
 """No macro before one of these belongs to it."""
+_MAKERS = ("DECLARE_", "DEFINE_", "IMPLEMENT_")
 _LONGEST_INDENT = 400
 
 Form = Literal["declaration", "function", "scope", "close", "macro", "label"]
@@ -70,7 +71,9 @@ class Cutter:
             return Statement("close", [], first.start, first.end)
         if self._container is not None and self._code.is_cpp:
             label = _SECTION.match(self._code.text, first.start, self._end)
-            if label and (first.text in ACCESS or first.text.lower().endswith(("signals", "slots"))):
+            if label and (
+                first.text in ACCESS or first.text.lower().endswith(("signals", "slots"))
+            ):
                 return Statement("label", [], first.start, label.end())
         if first.name_at != first.start or first.text == self._container:
             return None
@@ -95,7 +98,7 @@ class Cutter:
             return False
         if has_arguments and self._old_style_body([name, last, after], after.end):
             return False
-        if breaks > 1 or after.text in ("class", name.text):
+        if breaks > 1 or after.text in ("class", name.text) or name.text.startswith(_MAKERS):
             return True
         then = self._peek(after.end)
         if then and then.text == "(" and after.is_name and not after.may_be_macro:
@@ -116,13 +119,15 @@ class Cutter:
                 body = self._old_style_body(tokens, token.end) if has_parentheses else None
                 if body and not has_value:
                     return self._function(_up_to_parameters(tokens), body)
-                return Statement("declaration", tokens, first.start, token.end, self._sound, defines)
+                return Statement(
+                    "declaration", tokens, first.start, token.end, self._sound, defines
+                )
             if text == "{" and not row.open_angles:
                 if self._opens_scope(tokens):
                     return Statement("scope", tokens, first.start, token.start + 1)
-                takes_braces = has_value or (has_initializers and _awaits_braces(tokens[-1]))
+                takes_braces = has_value or (has_initializers and _awaits_braces(tokens))
                 if not (takes_braces or defines or _in_requirement(tokens)):
-                    defines = read_type_head(tokens, self._code)
+                    defines = read_type_head(tokens, token, self._code)
                     if not defines and not self._is_initializer(token, has_parentheses):
                         return self._function(tokens, token)
                 token = self._block(token, first)
@@ -216,9 +221,9 @@ def _up_to_parameters(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _awaits_braces(last: Token) -> bool:
-    """Whether it names a member in a constructor's list of initializers."""
-    return last.is_name and not last.may_be_macro
+def _awaits_braces(tokens: list[Token]) -> bool:
+    """Whether the last names a member in a constructor's list of initializers."""
+    return tokens[-1].is_name and (tokens[-2].text in (":", ",") or not tokens[-1].may_be_macro)
 
 
 def _has_tag_last(tokens: list[Token]) -> bool:

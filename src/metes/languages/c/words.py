@@ -33,7 +33,8 @@ CPP_KEYWORDS = (
     | _words("class namespace template using concept requires noexcept throw try catch")
 )
 
-_MACRO = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Z_\d]+|__\w+|_[A-Z]\w*_")
+MACRO = r"(?:[_\d]*+[A-Z][_\d]*+[A-Z][A-Z_\d]*+|__\w++|_[A-Z]\w*_)"
+_MACRO = re.compile(MACRO)
 _DECORATION = re.compile(
     r"(?i)ATTR|API|EXPORT|IMPORT|EXTERN(?!_C_)|PUBLIC|DEPRECAT|INLINE|CONSTEXPR|NODISCARD|NORETURN"
     r"|UNUSED|PRINTF|FORMAT|NONNULL|ALIGN|VISIB|SANITIZE|TARGET|AVAILAB|^__"
@@ -47,6 +48,10 @@ _STATEMENT = re.compile(
 def looks_like_macro(word: str) -> bool:
     """Capitals, or a name that is reserved for the compiler. Many types look so too."""
     return _MACRO.fullmatch(word) is not None
+
+
+def looks_like_attribute(word: str) -> bool:
+    return looks_like_macro(word) or _DECORATION.search(word) is not None
 
 
 def stands_alone(macro: str, has_arguments: bool) -> bool:

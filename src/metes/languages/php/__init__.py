@@ -20,6 +20,7 @@ class Php(Language):
     label = "php"
     grammar = ("tree_sitter_php", "language_php")
     separators = ("\\", "->")
+    opening = b"<?php\n"
 
     def declared_encoding(self, raw: bytes) -> str | None:
         head = raw[:1024]

@@ -196,10 +196,10 @@ class ScopedResolver(Names):
         if not name or not self.identifiers:
             return False
         if self._region(place) is None:
-            return self._binds(place.file, None, name)
+            return self.binds(place.file, None, name)
         around = self.symbols_around(place)
         regions = (symbol for symbol in around if symbol.kind not in self.namespace_kinds)
-        return any(self._binds(place.file, region, name) for region in regions)
+        return any(self.binds(place.file, region, name) for region in regions)
 
     def _region(self, place: Place) -> Symbol | None:
         """How far a binding at this place could reach: None is the code outside all symbols."""
@@ -208,7 +208,8 @@ class ScopedResolver(Names):
         return next(outside_functions, around[-1] if around else None)
 
     @lazy(True)
-    def _binds(self, file: SourceFile, region: Symbol | None, name: str) -> bool:
+    def binds(self, file: SourceFile, region: Symbol | None, name: str) -> bool:
+        """Whether a symbol, or the code outside all symbols, may declare a local of this name."""
         start, end = (region.start, region.end) if region else (0, len(file.data))
         for match in re.compile(re.escape(name.encode()) + rb"(?!\w)").finditer(
             file.data, start, end

@@ -1,0 +1,13 @@
+"""C: symbols and calls by libclang."""
+
+from functools import partial
+
+from benchmarks.conformance.c.calls import resolved_calls
+from benchmarks.conformance.c.symbols import listings
+from benchmarks.conformance.c.trees import CALL_TREES, SYMBOL_TREES
+
+__all__ = ["CALL_TREES", "COMPARE_KINDS", "SYMBOL_TREES", "reference_calls", "reference_symbols"]
+
+COMPARE_KINDS = False
+reference_symbols = partial(listings, language="c")
+reference_calls = partial(resolved_calls, language="c")

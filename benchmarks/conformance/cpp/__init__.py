@@ -1,0 +1,18 @@
+"""C++: symbols and calls by libclang."""
+
+from functools import partial
+
+from benchmarks.conformance.c.calls import resolved_calls
+from benchmarks.conformance.c.symbols import listings
+from benchmarks.conformance.cpp.trees import CALL_TREES, SYMBOL_TREES
+
+__all__ = ["CALL_TREES", "COMPARE_KINDS", "SYMBOL_TREES", "reference_calls", "reference_symbols"]
+
+COMPARE_KINDS = False
+reference_symbols = partial(listings, language="c++")
+reference_calls = partial(resolved_calls, language="c++")
+
+
+def wanted(path: str) -> bool:
+    """Test folders are left out: each of their files takes seconds to compile."""
+    return not {"test", "testing"} & set(path.split("/"))

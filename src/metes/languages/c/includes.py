@@ -1,0 +1,88 @@
+"""Which files of the repository a file includes, without knowing its compiler's search path."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from metes.languages.c.masking import Directive, mask
+from metes.languages.lazy import Memo, lazy
+from metes.languages.resolver import Project
+
+_INCLUDE = re.compile(rb'#\s*\w+\s*([<"])([^>"\n]+)')
+_GUARD = re.compile(rb"#\s*(?:ifndef\s+|if\s*!\s*defined\W+)(\w+)")
+
+
+class Line(NamedTuple):
+    """A directive, with the part of its file in which it surely has had effect."""
+
+    directive: Directive
+    reach: int | None
+    """The end of the conditional branch around it. None if there is none but an include guard."""
+
+
+def directive_lines(data: bytes) -> list[Line]:
+    directives = mask(data).directives
+    guard = _GUARD.match(data, directives[0].start) if len(directives) > 1 else None
+    is_guarded = guard and guard[1] in data[directives[1].start : directives[1].end].split()
+    lines: list[Line] = []
+    branches: list[list[Directive]] = [[]]
+    for directive in directives[1:] if is_guarded else directives:
+        if directive.word.startswith(("el", "endif")) and len(branches) > 1:
+            lines += (Line(inside, directive.start) for inside in branches.pop())
+        if directive.word.startswith(("if", "el")):
+            branches.append([])
+        else:
+            branches[-1].append(directive)
+    return lines + [Line(outside, None) for outside in branches[0]]
+
+
+class Includes:
+    def __init__(self, project: Project, memo: Memo) -> None:
+        self._project = project
+        self.memo = memo
+
+    @lazy(frozenset())
+    def reached(self, path: str, surely: bool) -> frozenset[str]:
+        """The file and all that it includes: in some configuration, or `surely` in every one."""
+        seen, pending = {path}, [path]
+        while pending:
+            for other, is_sure in self._direct(pending.pop()):
+                if other not in seen and (is_sure or not surely):
+                    seen.add(other)
+                    pending.append(other)
+        return frozenset(seen)
+
+    @lazy(())
+    def _direct(self, path: str) -> Sequence[tuple[str, bool]]:
+        data = (self._project.text(path) or "").encode()
+        found = []
+        for directive, reach in directive_lines(data):
+            named = _INCLUDE.match(data, directive.start, directive.end)
+            if named and directive.word in ("include", "import"):
+                folder = posixpath.dirname(path)
+                if other := self._find(folder, named[2].decode(), named[1] == b'"'):
+                    found.append((other, reach is None))
+        return found
+
+    @lazy()
+    def _find(self, folder: str, written: str, is_quoted: bool) -> str | None:
+        """The file beside it; else the only one whose path ends so; else the nearest of those."""
+        beside = posixpath.normpath(posixpath.join(folder, written))
+        home, name = posixpath.split(beside)
+        if is_quoted and self._project.entries(home).get(name) is False:
+            return beside
+        ending = f"/{written}"
+        if not is_quoted and "/" not in written:
+            # `<string.h>` is the system's, unless it lies where public headers do.
+            ending = f"/include{ending}"
+        paths = [path for path in self._named(name) if f"/{path}".endswith(ending)]
+        shared = [len(posixpath.commonpath((folder, path))) for path in paths]
+        nearest = [
+            path for path, length in zip(paths, shared, strict=True) if length == max(shared)
+        ]
+        return nearest[0] if len(nearest) == 1 else None
+
+    @lazy(())
+    def _named(self, name: str) -> Sequence[str]:
+        return self._project.paths_named(name)
