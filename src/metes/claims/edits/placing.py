@@ -12,8 +12,8 @@ from typing import NamedTuple
 from metes.claims.edits.edit import Version, indentation
 from metes.claims.edits.imports import extends, read_statement, with_facts
 from metes.claims.edits.patch import Hunk
-from metes.claims.edits.pieces import is_unit
 from metes.errors import MetesError
+from metes.languages.outline import FUNCTION_KINDS
 
 
 class _Block(NamedTuple):
@@ -261,5 +261,5 @@ class _Placer:
         if line in version.import_lines:
             return range(line, line + 1)
         chain = version.lineage(version.innermost[line])
-        symbol = next(filter(is_unit, chain), chain[-1] if chain else None)
+        symbol = next((s for s in reversed(chain) if s.kind in FUNCTION_KINDS or not s.local), None)
         return range(symbol.leading_line - 1, symbol.last_line) if symbol else None

@@ -10,7 +10,7 @@ from metes.claims.edits.check import Check, check_edits
 from metes.claims.edits.edit import FileEdit
 from metes.claims.ledger import ledger_of
 from metes.errors import MetesError, SetupError
-from metes.files.git import run_git
+from metes.files.git import git_output, run_git
 from metes.files.guard import has_secret_name
 from metes.languages.registry import extension_of
 from metes.results.edits import CheckResult, Finding
@@ -64,11 +64,8 @@ def _staged_edits(workspace: Workspace) -> list[FileEdit]:
         raise SetupError(
             "not_a_git_repository", "--staged needs a git work tree. Pass a patch instead."
         )
-    entries = list(_entries(workspace))
-    if os.path.exists(os.path.join(checkout.git_dir, "MERGE_HEAD")):
-        # A file that a merge takes whole from the other branch is not the committer's edit.
-        own = {entry.path for entry in _entries(workspace, "MERGE_HEAD")}
-        entries = [entry for entry in entries if entry.path in own]
+    is_merge = os.path.exists(os.path.join(checkout.git_dir, "MERGE_HEAD"))
+    entries = _beyond_merge(workspace) if is_merge else list(_entries(workspace))
     readable = {entry for entry in entries if _is_source(workspace, entry)}
     contents = _contents(workspace, {blob for e in readable for blob in e.blobs if blob.strip("0")})
     edits = []
@@ -82,6 +79,15 @@ def _staged_edits(workspace: Workspace) -> list[FileEdit]:
             FileEdit(workspace, entry.path, before, after, restyled=restyled, opaque=opaque)
         )
     return edits
+
+
+def _beyond_merge(workspace: Workspace) -> list[_Entry]:
+    """What a merge brings in by itself is not the committer's edit."""
+    if git_output(workspace.root.path, "rev-parse", "--verify", "--quiet", "AUTO_MERGE"):
+        return list(_entries(workspace, "AUTO_MERGE"))
+    # An older git doesn't keep its own result, which leaves only whole files to go by.
+    own = {entry.path for entry in _entries(workspace, "MERGE_HEAD")}
+    return [entry for entry in _entries(workspace) if entry.path in own]
 
 
 def _entries(workspace: Workspace, *commit: str) -> Iterator[_Entry]:
