@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -27,7 +28,7 @@ for folder, folders, names in os.walk("."):
             with open(os.path.join(folder, name), "rb") as file:
                 parser.parse(file.read())
 """
-_SAMPLE_SECONDS = 0.02
+_SAMPLE_SECONDS = 0.05
 
 
 class Command(NamedTuple):
@@ -59,19 +60,26 @@ class Command(NamedTuple):
         return seconds, self._checked(done.returncode, done.stdout, done.stderr)
 
     def peak_memory(self) -> int:
-        """The most bytes that it and its children held at once. Sampling spoils a timing."""
+        """The most bytes that it and its children held at once."""
+        return self.sampled()[1]
+
+    def sampled(self) -> tuple[float, int]:
+        """The seconds and the peak memory of one run. Sampling adds a little to the time."""
         if self.before:
             self.before()
         with tempfile.TemporaryFile() as output:
             streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+            started, peak = time.perf_counter(), 0
             process = subprocess.Popen(self.arguments, **streams, **self._place())
-            peak = 0
-            while process.poll() is None:
+            waiter = threading.Thread(target=process.wait)
+            waiter.start()
+            while waiter.is_alive():
                 peak = max(peak, resident_bytes(process.pid))
-                time.sleep(_SAMPLE_SECONDS)
+                waiter.join(_SAMPLE_SECONDS)
+            seconds = time.perf_counter() - started
             output.seek(0)
             self._checked(process.returncode, output.read(), b"")
-        return peak
+        return seconds, peak
 
     def _place(self) -> dict[str, Any]:
         # An installed package has its bytecode, so a checkout must be allowed to keep its own.

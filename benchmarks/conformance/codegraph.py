@@ -1,6 +1,5 @@
 """The call edges of CodeGraph, a peer, read from the database that it builds."""
 
-import os
 import re
 import sqlite3
 import tempfile
@@ -10,17 +9,9 @@ from pathlib import Path
 
 from benchmarks.conformance.model import Edge
 from benchmarks.conformance.subject import Subject
-from benchmarks.corpus import git_copy, npm_tool, run
+from benchmarks.corpus import git_copy
+from benchmarks.peers.codegraph import VERSION, CodeGraph
 
-VERSION = "1.6.1"
-
-_QUIET = {
-    "DO_NOT_TRACK": "1",
-    "CODEGRAPH_TELEMETRY": "0",
-    "CODEGRAPH_NO_UPDATE_CHECK": "1",
-    "CODEGRAPH_NO_DOWNLOAD": "1",
-    "CODEGRAPH_NO_DAEMON": "1",
-}
 _EDGES = """
     SELECT caller.file_path, edges.line, callee.file_path, callee.name,
            callee.start_line, callee.end_line
@@ -52,10 +43,8 @@ def edges(subject: Subject) -> list[Edge]:
 
 
 def _index(root: Path) -> list[tuple[str, int, str, str, int, int]]:
-    program = npm_tool("codegraph", f"@colbymchenry/codegraph@{VERSION}") / ".bin" / "codegraph"
-    os.environ.update(_QUIET)
     with tempfile.TemporaryDirectory() as scratch:
-        copy = git_copy(root, Path(scratch) / "tree")
-        run(program, "init", copy, cwd=copy)
-        with closing(sqlite3.connect(copy / ".codegraph" / "codegraph.db")) as database:
+        peer = CodeGraph(git_copy(root, Path(scratch) / "tree"), Path(scratch) / "home")
+        peer.index().run()
+        with closing(sqlite3.connect(peer.stored() / "codegraph.db")) as database:
             return database.execute(_EDGES).fetchall()

@@ -1,0 +1,1 @@
+"""Metes beside the tools that people use today. Run `python -m benchmarks.peers`."""

@@ -1,0 +1,32 @@
+"""Metes, behind the same interface as its peers."""
+
+from pathlib import Path
+
+from benchmarks.peers.base import Call, Peer, Target
+from benchmarks.timing import METES, Command, McpClient
+
+
+class Metes(Peer):
+    name = "Metes"
+
+    @classmethod
+    def install(cls) -> Path:
+        return METES
+
+    def stored(self) -> Path:
+        return self.tree / ".git" / "metes"
+
+    def cli_search(self, target: Target) -> Command:
+        return self.command("search", target.name)
+
+    def cli_get(self, target: Target) -> Command:
+        return self.command("get", f"{target.path}::{target.qualified_name}")
+
+    def serve(self) -> McpClient:
+        return McpClient(self.command("mcp"))
+
+    def mcp_search(self, target: Target) -> Call:
+        return Call("search_symbols", {"query": target.name})
+
+    def mcp_get(self, target: Target) -> Call:
+        return Call("get_symbol", {"symbol_id": f"{target.path}::{target.qualified_name}"})
