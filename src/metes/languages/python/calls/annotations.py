@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from metes.languages.lazy import lazy
+from metes.languages.python.calls.flow import AT_END
 from metes.languages.python.calls.library import generic
 from metes.languages.python.calls.part import Part
 from metes.languages.python.calls.scopes import Scope
@@ -117,7 +118,7 @@ class Annotations(Part):
                 if isinstance(value, Type | Outside) or listed[0].kind == "imported":
                     return value
         module = scope.tree.module
-        return self.ask.names.lookup(module, name, module.end + 1)
+        return self.ask.names.lookup(module, name, AT_END)
 
     def _special(self, name: str, forms: tuple[Form, ...], scope: Scope) -> Value:
         module, _, word = name.rpartition(".")

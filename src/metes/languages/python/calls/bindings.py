@@ -17,7 +17,7 @@ Kind = Literal[
     "assigned",  # `node` is the value; None where there is only an annotation.
     "alias",  # `type X = node`
     "caught",  # `except node as x`, or `case node() as x`
-    "checked",  # Like "narrowed", on the path that skips `if not isinstance(...)`.
+    "checked",  # Like "narrowed", but it still counts where the block's path joins others.
     "defined",  # `node` is a `def` or a `class`.
     "element",  # `for x in node`
     "entered",  # `with node as x`
@@ -28,13 +28,29 @@ Kind = Literal[
     "receiver",  # The first parameter of a function in a class.
 ]
 
+TESTS = frozenset({"narrowed", "checked"})
+"""The kinds that say more about a name without binding it."""
+
+_LONGEST_CONDITION = 2000
+_CONDITION_NESTING = 8
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
 _STARRED = frozenset({"list_splat_pattern", "list_splat"})
 _SEPARATORS = EXTRAS | {"keyword_separator", "positional_separator"}
 
 
 class Binding:
-    __slots__ = ("annotation", "at", "block", "kind", "member", "module", "node", "scope", "steps")
+    __slots__ = (
+        "annotation",
+        "at",
+        "block",
+        "is_negated",
+        "kind",
+        "member",
+        "module",
+        "node",
+        "scope",
+        "steps",
+    )
 
     def __init__(self, scope: Scope, block: Block, kind: Kind, at: int, node: Node | None) -> None:
         self.scope = scope
@@ -46,6 +62,8 @@ class Binding:
         self.annotation: Node | None = None
         self.steps: tuple[int | None, ...] = ()
         """The indexes that unpack the value. None takes what a starred target takes."""
+        self.is_negated = False
+        """For a test, whether it is known to have failed."""
         self.module = ""
         """As written, with any leading dots."""
         self.member = b""
@@ -110,11 +128,14 @@ def imports(statement: Node, scope: Scope) -> Iterator[tuple[bytes, str, bytes]]
             yield bound, (name if alias else bound).decode("utf-8", "replace"), b""
 
 
-def instance_tests(condition: Node, scope: Scope, outcome: bool) -> Iterator[tuple[bytes, Node]]:
-    """The subject and class of each `isinstance` that holds if the condition has this outcome."""
-    if scope.data.find(b"isinstance", *condition.byte_range) < 0:
+def instance_tests(
+    condition: Node, scope: Scope, outcome: bool
+) -> Iterator[tuple[bytes, Node, bool]]:
+    """The subject, class and result of each `isinstance` that the condition's outcome decides."""
+    start, end = condition.byte_range
+    if end - start > _LONGEST_CONDITION or scope.data.find(b"isinstance", start, end) < 0:
         return
-    pending = [(condition, outcome)]
+    pending = [] if condition.has_error else [(condition, outcome)]
     while pending:
         node, holds = pending.pop()
         kind, inner = node.type, parts(node)
@@ -126,10 +147,32 @@ def instance_tests(condition: Node, scope: Scope, outcome: bool) -> Iterator[tup
             operator = node.child_by_field_name("operator")
             if operator and (operator.type == "and") == holds:
                 pending += [(side, holds) for side in inner]
-        elif kind == "call" and holds and scope.text(inner[0]) == b"isinstance":
+        elif kind == "call" and scope.text(inner[0]) == b"isinstance":
             arguments = parts(inner[1])
             if len(arguments) == 2 and arguments[0].type in ("identifier", "attribute"):
-                yield scope.text(arguments[0]), arguments[1]
+                yield scope.text(arguments[0]), arguments[1], holds
+
+
+def guarded(test: Node) -> Iterator[tuple[Node, bool, Node]]:
+    """The conditions around a test in one expression, each with an outcome and what it guards."""
+    node = test
+    for _ in range(_CONDITION_NESTING):
+        holder = node.parent
+        if holder is None or holder.has_error:
+            return
+        kind = holder.type
+        inner = parts(holder) if kind in ("boolean_operator", "conditional_expression") else []
+        if kind == "boolean_operator":
+            if node == inner[0] and (operator := holder.child_by_field_name("operator")):
+                yield node, operator.type == "and", inner[1]
+        elif kind not in ("not_operator", "parenthesized_expression"):
+            if kind == "conditional_expression" and node == inner[1]:
+                yield node, True, inner[0]
+                yield node, False, inner[2]
+            elif kind == "if_clause" and holder.parent:
+                yield node, True, parts(holder.parent)[0]
+            return
+        node = holder
 
 
 def captures(patterns: list[Node], subject: Node | None) -> Iterator[tuple[Node, Node | None]]:

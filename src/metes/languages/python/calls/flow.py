@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from metes.languages.python.calls.bindings import Binding
 
+AT_END = 1 << 60
+"""The offset of a read that comes after all of a scope's statements."""
+
 _BINDINGS_FOLLOWED = 200
 """How far back a name's bindings are read. It keeps the work for each use constant."""
 
@@ -16,7 +19,17 @@ _BINDINGS_FOLLOWED = 200
 class Block:
     """A run of statements that control can skip or repeat."""
 
-    __slots__ = ("end", "exits", "is_loop", "may_stop", "parent", "rivals", "sequel", "start")
+    __slots__ = (
+        "end",
+        "exits",
+        "is_script",
+        "loop",
+        "may_stop",
+        "parent",
+        "rivals",
+        "sequel",
+        "start",
+    )
 
     def __init__(self, parent: Block | None, start: int, end: int) -> None:
         self.parent = parent
@@ -26,7 +39,10 @@ class Block:
         """The branches of which exactly one runs to its end, this one among them."""
         self.exits = False
         """It ends in `return`, `raise`, `continue` or `break`."""
-        self.is_loop = False
+        self.loop: Block | None = parent.loop if parent else None
+        """The innermost loop's body that holds it, which may be itself."""
+        self.is_script: bool = parent.is_script if parent else False
+        """It lies under `if __name__ == "__main__"`."""
         self.may_stop = False
         """It is the body of a `try`, so part of it can run before a rival does."""
         self.sequel = (0, 0)
@@ -93,7 +109,7 @@ def _can_reach(block: Block, offset: int, bound: set[Block]) -> bool:
 
 def _may_resume(block: Block, offset: int) -> bool:
     """Whether a loop or a handler can lead from the block's exit to `offset`."""
-    return any((it.is_loop or it.may_stop) and not it.holds(offset) for it in block.outwards())
+    return any((it.loop is it or it.may_stop) and not it.holds(offset) for it in block.outwards())
 
 
 def _spread(block: Block, offset: int, bound: set[Block]) -> Block | None:
@@ -113,9 +129,9 @@ def _comes_round(binding: Binding, offset: int, since: int) -> bool:
     """Whether a loop that starts after `since` carries the binding back to `offset`."""
     if binding.kind == "narrowed" or binding.at <= since:
         return False
-    block: Block | None = binding.block
-    while block and block.start > since:
-        if block.is_loop and block.holds(offset):
+    loop = binding.block.loop
+    while loop and loop.start > since:
+        if loop.holds(offset):
             return True
-        block = block.parent
+        loop = loop.parent.loop if loop.parent else None
     return False

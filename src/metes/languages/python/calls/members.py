@@ -3,7 +3,7 @@
 import re
 
 from metes.languages.lazy import lazy
-from metes.languages.python.calls.bindings import Binding
+from metes.languages.python.calls.bindings import TESTS, Binding
 from metes.languages.python.calls.classes import UNKNOWN_BASE, Ancestor
 from metes.languages.python.calls.imports import outside_member
 from metes.languages.python.calls.part import Part
@@ -53,7 +53,8 @@ class Members(Part):
         if isinstance(owner, Variable):
             return self.of(owner.bound, name)
         if isinstance(owner, Either):
-            return either(self.of(option, name) for option in owner.options)
+            able = [option for option in owner.options if not _lacks(option, name)]
+            return either(self.of(option, name) for option in able) if able else None
         return None
 
     def _of_class(self, owner: Type, name: bytes) -> Value:
@@ -180,7 +181,7 @@ class Members(Part):
             around = [it for it in scope.outwards() if it.parent and it.parent.kind == "class"]
             if around and around[0].parent is cls and (receiver := around[0].body.receiver):
                 listed = scope.body.bindings.get(receiver + b"." + name, ())
-                found += [it for it in listed if it.kind not in ("narrowed", "checked")]
+                found += [it for it in listed if it.kind not in TESTS]
         return found
 
     @lazy({})
@@ -190,6 +191,13 @@ class Members(Part):
         for place in _ASSIGNED_ATTRIBUTE.finditer(cls.data, cls.start, cls.end):
             found.setdefault(place[1], []).append(place.start())
         return found
+
+
+def _lacks(value: Value, name: bytes) -> bool:
+    """Whether the value is of a builtin type without this member, and so can't be the one meant."""
+    if not isinstance(value, Foreign) or "." in value.name or name.startswith(b"__"):
+        return False
+    return defines(value.name, name.decode("utf-8", "replace")) is False
 
 
 def _is_initializer(method: Scope) -> bool:

@@ -3,12 +3,13 @@
 import builtins
 
 from metes.languages.lazy import lazy
-from metes.languages.python.calls.bindings import Binding
-from metes.languages.python.calls.flow import reaching
+from metes.languages.python.calls.bindings import TESTS, Binding
+from metes.languages.python.calls.flow import AT_END, reaching
 from metes.languages.python.calls.part import Part
 from metes.languages.python.calls.scopes import Scope
 from metes.languages.python.calls.values import (
     NONE,
+    Either,
     Foreign,
     Function,
     Instance,
@@ -23,7 +24,6 @@ from metes.languages.python.calls.values import (
 
 _BUILTINS = {name.encode(): Outside(name) for name in dir(builtins) if name != "_"}
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
-_NARROWING = ("narrowed", "checked")
 
 
 class Names(Part):
@@ -61,7 +61,7 @@ class Names(Part):
     @lazy()
     def final(self, scope: Scope, name: bytes) -> Value:
         """The value of a name once a module or a class body has run."""
-        found = self._with_stars(scope, name, scope.end + 1)
+        found = self._with_stars(scope, name, AT_END)
         return self._merged_globals(found, scope, name) if found else None
 
     def merged(self, found: list[Binding], listed: list[Binding]) -> Value:
@@ -70,9 +70,11 @@ class Names(Part):
             value = self.value(found[0])
         else:
             value = self.ask.classes.simplified(either(map(self.value, found)))
-        if len(listed) > 1 and (value is None or value is NONE or _is_bare_container(value)):
+        if len(listed) > 1 and _is_vague(value) and found[0].kind not in TESTS:
             declared = next((binding for binding in listed if binding.annotation), None)
-            return (declared and self.value(declared)) or value
+            stated = self.value(declared) if declared else None
+            if stated and not (isinstance(value, Either) and isinstance(stated, Either)):
+                return stated
         return value
 
     @lazy()
@@ -109,7 +111,7 @@ class Names(Part):
             return self.ask.library.entered(value)
         classes = value.arguments if isinstance(value, Foreign) else (value,)
         tested = either(map(instance_of, classes)) if classes else None
-        return self._narrowed(binding, tested) if kind in _NARROWING else tested
+        return self._narrowed(binding, tested) if kind in TESTS else tested
 
     def _narrowed(self, binding: Binding, tested: Value) -> Value:
         """What is known already wins where it says more than the test."""
@@ -117,6 +119,8 @@ class Names(Part):
         subject = node.prev_named_sibling if node else None
         known = self.ask.expressions.infer(subject, scope) if subject else None
         fitting = [it for it in options(known) if self.ask.classes.is_a(it, tested)]
+        if binding.is_negated:
+            return either(it for it in options(known) if it not in fitting)
         return either(fitting) if fitting else tested
 
     def _receiver(self, binding: Binding) -> Value:
@@ -148,24 +152,24 @@ class Names(Part):
         self, scope: Scope, name: bytes, listed: list[Binding], offset: int, is_deferred: bool
     ) -> list[Binding] | None:
         """The bindings that a read can meet. Empty if the name is not this scope's after all."""
-        if len(listed) == 1 and listed[0].kind not in _NARROWING and scope.kind != "class":
+        if len(listed) == 1 and listed[0].kind not in TESTS and scope.kind != "class":
             return listed + scope.tree.rebindings(scope, name)
         answer = reaching(listed, offset)
         if answer is None:
             return None
         found, is_certain = answer
-        if not is_certain and all(it.kind in _NARROWING for it in listed):
+        if not is_certain and all(it.kind in TESTS for it in listed):
             return []
         if scope.kind == "class":
             return [it for it in found if it.node or it.kind == "imported"]
         if is_deferred:
-            later = [it for it in listed if it.at > offset and it.kind not in _NARROWING]
+            later = [it for it in listed if it.at > offset and it.kind not in TESTS]
             found += [it for it in later if it not in found]
         return (found + scope.tree.rebindings(scope, name)) or None
 
     @lazy()
     def _global(self, module: Scope, name: bytes) -> Value:
-        return self._at_module_level(module, name, module.end + 1)
+        return self._at_module_level(module, name, AT_END)
 
     def _at_module_level(self, module: Scope, name: bytes, offset: int) -> Value:
         found = self._with_stars(module, name, offset)
@@ -197,8 +201,11 @@ class Names(Part):
         answer = reaching(listed, offset)
         if answer is None:
             return None
-        shared = scope.tree.rebindings(scope, name) if scope.kind == "module" else []
-        return answer[0] + shared
+        found = answer[0]
+        if offset == AT_END:
+            # What a module's demonstration rebinds is not what its functions and importers mean.
+            found = [binding for binding in found if not binding.block.is_script] or found
+        return found + (scope.tree.rebindings(scope, name) if scope.kind == "module" else [])
 
     def _merged_globals(self, found: list[Binding], scope: Scope, name: bytes) -> Value:
         if any(binding.member == b"*" for binding in found):
@@ -209,5 +216,7 @@ class Names(Part):
         return self.merged(found, scope.body.bindings.get(name, []))
 
 
-def _is_bare_container(value: Value) -> bool:
-    return isinstance(value, Foreign) and None in value.arguments
+def _is_vague(value: Value) -> bool:
+    if isinstance(value, Foreign):
+        return value is NONE or None in value.arguments
+    return value is None or isinstance(value, Either)

@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from metes.languages.outline import Symbol
 from metes.languages.parsing import SourceFile
-from metes.languages.python.calls.bindings import Binding
+from metes.languages.python.calls.bindings import TESTS, Binding, guarded
 from metes.languages.python.calls.statements import Body
 from metes.languages.python.syntax import DEFINITIONS
 
@@ -22,6 +22,7 @@ Kind = Literal["module", "class", "function", "lambda", "comprehension"]
 _FOR = re.compile(rb"for(?<![a-z_]for)\b")
 _LAMBDA = re.compile(rb"lambda\b")
 _WALRUS = re.compile(rb":=")
+_ISINSTANCE = re.compile(rb"isinstance\(")
 _GLOBAL = re.compile(rb"global\b")
 _NONLOCAL = re.compile(rb"nonlocal\b")
 _DECORATOR = re.compile(rb"(?m)^[ \t]*@[ \t]*(?:\w+\.)*(\w+)")
@@ -119,6 +120,16 @@ class ScopeTree:
         return found
 
     @cached_property
+    def guards(self) -> dict[Scope, list[tuple[Node, bool, Node]]]:
+        """The parts of expressions that depend on an `isinstance`, as `guarded` gives them."""
+        found: dict[Scope, list[tuple[Node, bool, Node]]] = {}
+        for word in _ISINSTANCE.finditer(self.file.data):
+            test = self.root.descendant_for_byte_range(*word.span())
+            for guard in guarded(test) if test and test.type == "call" else ():
+                found.setdefault(self.at(word.start()), []).append(guard)
+        return found
+
+    @cached_property
     def _sharing(self) -> dict[bytes, list[Scope]]:
         """For each name, the scopes that declare it `global` or `nonlocal`."""
         found: dict[bytes, list[Scope]] = {}
@@ -140,7 +151,7 @@ class ScopeTree:
             and owner in scope.outwards()
             and (scope.body.shared.get(name) == "global") == (owner is self.module)
             for binding in scope.body.bindings.get(name, ())
-            if binding.kind != "narrowed"
+            if binding.kind not in TESTS
         ]
 
     def holders(

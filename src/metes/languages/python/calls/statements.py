@@ -5,19 +5,21 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from metes.languages.python.calls import bindings as syntax
 from metes.languages.python.calls.bindings import Binding, Kind
-from metes.languages.python.calls.flow import Block
+from metes.languages.python.calls.flow import AT_END, Block
 from metes.languages.python.syntax import EXTRAS, alias_name, parts
 
 if TYPE_CHECKING:
     from metes.languages.python.calls.scopes import Scope
 
 _AS = re.compile(rb"as\b")
+_IS_SCRIPT = re.compile(rb"""__name__ *== *['"]__main__['"]""")
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
 
 
@@ -33,7 +35,7 @@ class Body:
         self.receiver = b""
         """The name of `self` or `cls`."""
         self._scope = scope
-        self._blocks = [Block(None, 0, len(scope.data) + 2)]
+        self._blocks = [Block(None, 0, AT_END + 1)]
         self._pending: list[tuple[Node, Block]] = []
         if scope.node:
             self._read(scope, scope.node, self._blocks[0])
@@ -43,10 +45,11 @@ class Body:
             for clause in node.named_children:
                 if clause.type == "for_in_clause":
                     self._bind_loop_target(clause, top, scope.start)
-            return
-        self._bind_parameters(scope, top)
-        if scope.kind != "lambda":
-            self._enter(node if scope.kind == "module" else scope.field("body"), top)
+        elif scope.kind == "module":
+            self._enter(node, top)
+        else:
+            self._bind_parameters(scope, top)
+            self._enter(None if scope.kind == "lambda" else scope.field("body"), top)
         while self._pending:
             holder, block = self._pending.pop()
             for statement in holder.named_children:
@@ -54,6 +57,10 @@ class Body:
                     reader(self, statement, block)
         if walruses := scope.tree.walruses.get(scope):
             self._bind_walruses(walruses)
+        for condition, outcome, part in scope.tree.guards.get(scope, ()):
+            block = Block(top, *part.byte_range)
+            for subject, classes, holds in syntax.instance_tests(condition, scope, outcome):
+                self._add(subject, block, "narrowed", block.start, classes).is_negated = not holds
         for listed in self.bindings.values():
             if len(listed) > 1:
                 listed.sort(key=lambda binding: binding.at)
@@ -105,9 +112,7 @@ class Body:
 
     def _branch(self, parent: Block, start: int, body: Node | None, rivals: list[Block]) -> Block:
         block = Block(parent, start, body.end_byte if body else start)
-        if body:
-            last = next((it for it in reversed(body.children) if it.type not in EXTRAS), body)
-            block.exits = last.type in _EXITS
+        block.exits = _exits(body)
         block.rivals = rivals
         rivals.append(block)
         self._blocks.append(block)
@@ -115,8 +120,10 @@ class Body:
         return block
 
     def _narrow(self, condition: Node, outcome: bool, block: Block, kind: Kind, at: int) -> None:
-        for subject, classes in syntax.instance_tests(condition, self._scope, outcome):
-            self._add(subject, block, kind, at, classes)
+        for subject, classes, holds in syntax.instance_tests(condition, self._scope, outcome):
+            self._add(
+                subject, block, kind if holds else "checked", at, classes
+            ).is_negated = not holds
 
     def _expression(self, statement: Node, block: Block) -> None:
         node = statement.child(0)
@@ -145,25 +152,35 @@ class Body:
             binding.module, binding.member = module, member
 
     def _if(self, statement: Node, parent: Block) -> None:
-        rivals: list[Block] = []
-        clauses = [statement, *statement.children_by_field_name("alternative")]
-        for clause in clauses:
+        """Each `elif` is an `if` inside the block that is left when the test before it fails."""
+        forks = []
+        for clause in (statement, *statement.children_by_field_name("alternative")):
             condition = clause.child_by_field_name("condition")
-            body = clause.child_by_field_name("consequence" if condition else "body")
-            start = (condition.end_byte if condition else clause.start_byte) + 1
-            block = self._branch(parent, start, body, rivals)
-            if condition:
-                self._narrow(condition, True, block, "narrowed", start)
-        if clauses[-1].type != "else_clause":
-            block = self._branch(parent, statement.end_byte, None, rivals)
-        if first := statement.child_by_field_name("condition"):
-            self._narrow(first, False, block, "checked", block.start)
+            if condition is None:
+                body = clause.child_by_field_name("body")
+                self._enter(body, parent)
+                parent.exits = _exits(body)
+                break
+            taken = self._branch(
+                parent, condition.end_byte + 1, clause.child_by_field_name("consequence"), []
+            )
+            taken.is_script = (
+                bool(_IS_SCRIPT.fullmatch(self._scope.text(condition))) or parent.is_script
+            )
+            rest = self._branch(parent, taken.end, None, taken.rivals)
+            rest.end = statement.end_byte
+            self._narrow(condition, True, taken, "narrowed", taken.start)
+            self._narrow(condition, False, rest, "checked", rest.start)
+            forks.append(taken.rivals)
+            parent = rest
+        for outer, inner in reversed(list(pairwise(forks))):
+            outer[1].exits = all(branch.exits for branch in inner)
 
     def _loop(self, statement: Node, parent: Block) -> None:
         source = statement.child_by_field_name("right")
         start = source.end_byte if source else statement.start_byte
         block = self._branch(parent, start, statement.child_by_field_name("body"), [])
-        block.is_loop, block.exits, block.rivals = True, False, []
+        block.loop, block.exits, block.rivals = block, False, []
         self._bind_loop_target(statement, block, start)
         if clause := statement.child_by_field_name("alternative"):
             self._branch(parent, clause.start_byte, _block_of(clause), []).rivals = []
@@ -218,6 +235,11 @@ class Body:
         if name := alias_name(statement):
             value = statement.child_by_field_name("right")
             self._add(self._scope.text(name), block, "alias", statement.start_byte, value)
+
+
+def _exits(body: Node | None) -> bool:
+    statements = reversed(body.children) if body else ()
+    return next((it.type in _EXITS for it in statements if it.type not in EXTRAS), False)
 
 
 def _block_of(clause: Node) -> Node | None:
