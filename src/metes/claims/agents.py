@@ -15,8 +15,12 @@ from metes.store.ledger import ties
 from metes.store.ledger.ties import Tie
 
 LONGEST_OWNER = 200
+UNKNOWN = ""
+"""An owner or a resource that a hook couldn't read off a request, such as a shell's `$(...)`."""
 _REQUEST_SECONDS = 3600
 """How long after a hook has seen a request it may arrive: the user may be asked first."""
+_NAMELESS_REQUEST_SECONDS = 120
+"""The same for an unknown owner, whom anyone who asks for the same resource would pass for."""
 _REQUESTS_KEPT = 200
 _TIE_SECONDS = 30 * 24 * 3600
 """For agents that died without a word."""
@@ -44,8 +48,12 @@ def check_owner(owner: str | None) -> str:
 
 
 def ownership(desk: Desk, owner: str) -> Ownership:
-    """An owner's claims: those in its name, and the automatic ones of agents that use the name."""
-    names = {owner, *(tie.agent for tie in ties.of_owner(desk.tx, owner))}
+    """An owner's claims: those in its name, and the automatic ones of agents that use the name.
+
+    Subagents do, since they inherit `METES_OWNER`.
+    """
+    users = [*ties.of_owner(desk.tx, owner), *ties.of_family(desk.tx, owner)]
+    names = {owner, *(tie.agent for tie in users)}
     return lambda hold: hold.owner in names
 
 
@@ -67,29 +75,30 @@ def agent_ownership(desk: Desk, agent: Agent) -> Ownership:
 
 
 def tie(desk: Desk, agent: Agent, owner: str, resources: list[str]) -> None:
-    """Note that an agent is about to ask for these resources under this name."""
-    known = (one for one in ties.of_owner(desk.tx, owner) if one.agent == agent.name)
-    waiting = [text for one in known if _is_recent(desk, one) for text in one.requested]
-    requested = tuple(dict.fromkeys([*waiting, *resources]))[-_REQUESTS_KEPT:]
-    ties.put(desk.tx, Tie(owner, agent.name, agent.parent, desk.now, requested))
+    """Note that an agent uses this name, and is about to ask for these resources under it."""
+    requested = dict.fromkeys([*_awaited(desk, agent, owner), *resources])
+    _put(desk, agent, owner, list(requested)[-_REQUESTS_KEPT:])
 
 
 def requester(desk: Desk, owner: str, resources: list[str]) -> Agent | None:
     """The agent that a hook saw making this request. Several agents may use one name."""
-    for one in reversed(ties.of_owner(desk.tx, owner)):
-        if _is_recent(desk, one) and any(_is_among(text, resources) for text in one.requested):
-            return Agent(one.agent, one.parent)
+    for name in (owner, UNKNOWN):
+        for one in reversed(ties.of_owner(desk.tx, name)):
+            if _is_recent(desk, one) and any(_is_among(text, resources) for text in one.requested):
+                return Agent(one.agent, one.parent)
     return None
 
 
 def credit(desk: Desk, agent: Agent, holds: list[Hold], resources: list[str]) -> list[Hold]:
     """Mark granted claims as the agent's, and forget its request so that no other passes for it."""
-    for one in ties.of_owner(desk.tx, holds[0].owner):
-        if one.agent == agent.name:
-            rest = tuple(text for text in one.requested if not _is_among(text, resources))
-            ties.put(desk.tx, one._replace(requested=rest))
+    for name in (holds[0].owner, UNKNOWN):
+        if (awaited := _awaited(desk, agent, name)) or name != UNKNOWN:
+            _put(desk, agent, name, [text for text in awaited if not _is_among(text, resources)])
+    # An older claim that no hook saw made belongs to all who use its name, and stays so.
     return [
         desk.save(hold._replace(agents=tuple(dict.fromkeys([*hold.agents, agent.name]))))
+        if hold.agents or hold.created_at == desk.now
+        else hold
         for hold in holds
     ]
 
@@ -118,8 +127,19 @@ def _abandon(desk: Desk, hold: Hold) -> None:
         desk.end(hold, "released", "its agent ended")
 
 
+def _put(desk: Desk, agent: Agent, owner: str, requested: list[str]) -> None:
+    ties.put(desk.tx, Tie(owner, agent.name, agent.parent, desk.now, tuple(requested)))
+
+
+def _awaited(desk: Desk, agent: Agent, owner: str) -> list[str]:
+    """What the agent was seen asking for under this name, and has yet to be granted."""
+    known = (one for one in ties.of_owner(desk.tx, owner) if one.agent == agent.name)
+    return [text for one in known if _is_recent(desk, one) for text in one.requested]
+
+
 def _is_recent(desk: Desk, one: Tie) -> bool:
-    return desk.now - one.at < _REQUEST_SECONDS
+    patience = _NAMELESS_REQUEST_SECONDS if one.owner == UNKNOWN else _REQUEST_SECONDS
+    return desk.now - one.at < patience
 
 
 def _is_among(seen: str, resources: list[str]) -> bool:

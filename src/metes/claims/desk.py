@@ -112,6 +112,15 @@ class Desk:
                 self.save(expecting(hold, after))
         return used
 
+    def record_write(self, path: str, is_own: Ownership) -> None:
+        """Note that a checked edit has been written. Its claims take the text as it came out.
+
+        A client may tidy an edit, and its user may amend one, after the check.
+        """
+        for hold in map(Hold._make, rows.unended_near(self.tx, [path])):
+            if hold.expected and is_own(hold) and self._follows(hold):
+                self.current(self.save(self.freshness.written(hold)))
+
     def pin(self, proposal_id: str, holds: Collection[Hold], until: float) -> None:
         """Keep claims alive for an open proposal, past their leases and their agent's end."""
         rows.pin(self.tx, proposal_id, holds, until)

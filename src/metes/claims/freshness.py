@@ -60,6 +60,12 @@ class Freshness:
         text = self._texts[key]
         return judged(hold, text) if text else hold
 
+    def written(self, hold: Hold) -> Hold:
+        """The claim, given that its text is now what one of its expected edits made of it."""
+        if self.judge(hold).status == "active":
+            return hold
+        return self.judge(hold._replace(expected=(ANY_TEXT,)))
+
     def _read(self, work_tree: str, path: str) -> FileText | None:
         workspace = self._workspace
         if work_tree != self.work_tree:

@@ -1,0 +1,98 @@
+"""How long the Claude Code hook takes on a 500-line file, with 10,000 live claims elsewhere.
+
+python -m benchmarks.hook
+"""
+
+import itertools
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from benchmarks.timing import METES, START, Command, duration, interleaved, print_table
+from metes import Repository
+
+_ROUNDS = 30
+_TARGET = 2.5
+_OTHER_FILES, _CLAIMS_EACH = 200, 50
+_METHOD = '''\
+    def step_{n}(self, items: list[int], limit: int = {n}) -> dict[str, int]:
+        """Sum the items below the limit, and count the others."""
+        total, skipped = 0, 0
+        for index, item in enumerate(items):
+            if item < limit and index not in self.hidden:
+                total += self.weights.get(item, 1) * item
+            else:
+                skipped += 1
+        return {{"total": total, "skipped": skipped + {n}}}
+
+'''
+
+
+def _build(root: Path) -> None:
+    subprocess.run(["git", "init", "-q", root], check=True)
+    methods = "".join(_METHOD.format(n=n) for n in range(50))
+    (root / "edited.py").write_text(f"class Ledger:\n{methods}")
+    (root / "others").mkdir()
+    names = [f"function_{n}" for n in range(_CLAIMS_EACH)]
+    with Repository(root) as repository:
+        for number in range(_OTHER_FILES):
+            file = f"others/module_{number}.py"
+            (root / file).write_text("".join(f"def {name}(): ...\n" for name in names))
+            repository.claim([f"{file}::{name}" for name in names], f"agent{number}", ttl=3600)
+        repository.claim("edited.py::Ledger.step_1", "alice")
+        repository.claim("edited.py::Ledger.step_2", "bob")
+
+
+def _cases(root: Path) -> dict[str, Command]:
+    def hook(tool: str, arguments: dict, *flags: str, event: str = "PreToolUse") -> Command:
+        fields = {"session_id": "bob", "cwd": str(root), "hook_event_name": event}
+        feed = json.dumps(fields | {"tool_name": tool, "tool_input": arguments})
+        return Command([METES, "hook", "claude-code", *flags], root, feed=feed)
+
+    def edit(old: str, *flags: str, event: str = "PreToolUse") -> Command:
+        change = {"old_string": old, "new_string": f"1 + {old}" if "+" in old else f"a{old}"}
+        return hook("Edit", {"file_path": str(root / "edited.py"), **change}, *flags, event=event)
+
+    def release_automatic_claim() -> None:
+        with Repository(root) as repository:
+            found = repository.list_claims("edited.py::Ledger.step_4").claims
+            for claim in found:
+                repository.release(claim.id, claim.owner)
+
+    return {
+        "Refused": edit("skipped + 1}")._replace(status=2),
+        "In the agent's own claim": edit("skipped + 2}"),
+        "In unclaimed code": edit("skipped + 3}"),
+        "With `--auto-claim`, taking a claim": edit("skipped + 4}", "--auto-claim")._replace(
+            before=release_automatic_claim
+        ),
+        "Changing a signature": edit("limit: int = 5)"),
+        "After the edit": edit("skipped + 2}", event="PostToolUse"),
+        "A shell command": hook("Bash", {"command": "ls"}),
+    }
+
+
+def main() -> None:
+    for name in ("METES_STORE", "METES_OWNER", "CLAUDE_PROJECT_DIR"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        _build(root)
+        cases = _cases(root)
+        for name, command in cases.items():
+            # The hook exits 0 when it fails, too.
+            if said := command.run()[1]:
+                raise SystemExit(f"{name}: {said}")
+        times = interleaved({"start": START, **cases}, _ROUNDS)
+    start = times.pop("start")
+    rows = ((name, duration(time), f"{time / start:.2f}") for name, time in times.items())
+    print_table(
+        ["Hook", "Time", f"× start (target {_TARGET})"],
+        itertools.chain([("*start*", duration(start), "1.00")], rows),
+    )
+
+
+if __name__ == "__main__":
+    main()
