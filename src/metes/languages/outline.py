@@ -129,12 +129,16 @@ def _parents(ordered: list[Declaration]) -> list[int]:
     parents = []
     around: list[int] = []
     for index, found in enumerate(ordered):
+        twin = None
         while around:
             outer = ordered[around[-1]]
             if found.end <= outer.end and (found.end < outer.end or found.start > outer.start):
                 break
+            twin = around[-1] if found.end == outer.end else twin
             around.pop()
         parents.append(around[-1] if around else -1)
+        if twin is not None and not found.encloses:
+            around.append(twin)  # In `struct A {…} a;` the members are still A's.
         if found.encloses:
             around.append(index)
             if len(around) > limits.SYMBOL_NESTING:
