@@ -60,9 +60,13 @@ def test_a_job_that_kills_its_worker_fails_alone(monkeypatch):
 
 
 def test_where_no_worker_can_start_this_process_does_the_work(tmp_path, monkeypatch, small_batches):
-    for executable in (tmp_path / "missing", "false"):
-        monkeypatch.setattr(sys, "executable", str(executable))
+    write_files(tmp_path, {"python-broken": "#!/bin/sh\n", "host": "#!/bin/sh\n: > $0.ran\n"})
+    for name in ("python-broken", "host"):
+        (tmp_path / name).chmod(0o755)
+    for name in ("python-missing", "python-broken", "host"):
+        monkeypatch.setattr(sys, "executable", str(tmp_path / name))
         assert dict(workers.run_jobs(abs, [-1, -2, -3], lambda job: 1)) == {-1: 1, -2: 2, -3: 3}
+    assert not (tmp_path / "host.ran").exists()
 
 
 def test_a_script_needs_no_main_guard_and_the_tree_cannot_supply_modules(tmp_path):

@@ -18,6 +18,9 @@ _FRAME_ROOM = 400
 """For the note, and the fields that the caller adds."""
 _SUMMARY_NOTE = "Too large to show whole. Ask for the context of a file or folder listed here."
 
+_Definition = tuple[int, int, str]
+"""Its file's origin, its negated length and its name, so that the chief ones sort first."""
+
 
 class _Folder:
     """The totals of a folder and everything below it."""
@@ -26,21 +29,18 @@ class _Folder:
         self.path = path
         self.files = self.lines = self.symbols = self.source_lines = 0
         self.children: dict[str, _Folder] = {}
-        self.largest: list[tuple[int, int, str]] = []
-        """The origin, negated length and name of its chief definitions, best first."""
+        self.largest: list[_Definition] = []
 
     def add(self, facts: FileFacts) -> None:
         symbols = visible_symbols(facts.outline) if facts.outline else []
         tops = [s for s in symbols if s.qualified_name == s.bare_name]
-        largest = sorted((facts.origin, s.start_line - s.last_line, s.name) for s in tops)
+        largest = _largest([(facts.origin, s.start_line - s.last_line, s.name) for s in tops])
         for folder in self._down_to(facts.path):
             folder.files += 1
             folder.lines += facts.total_lines
             folder.symbols += len(symbols)
             folder.source_lines += facts.total_lines if facts.origin == SOURCE else 0
-            folder.largest = sorted(folder.largest + largest[:_NAMES_PER_FOLDER])[
-                :_NAMES_PER_FOLDER
-            ]
+            folder.largest = _largest(folder.largest + largest)
 
     def subfolders(self) -> Iterator["_Folder"]:
         """Its children, passing through any that holds nothing but one other folder."""
@@ -50,7 +50,7 @@ class _Folder:
             yield child
 
     def summary(self, with_names: bool = False) -> FolderSummary:
-        names = list(dict.fromkeys(name for _, _, name in self.largest)) if with_names else None
+        names = [name for _, _, name in self.largest] if with_names else None
         return FolderSummary(
             path=self.path or ".",
             total_files=self.files,
@@ -103,6 +103,13 @@ def folder_map(
     else:
         result.folders = [child.summary() for child in top.subfolders()]
     return result
+
+
+def _largest(definitions: list[_Definition]) -> list[_Definition]:
+    by_name: dict[str, _Definition] = {}
+    for definition in sorted(definitions):
+        by_name.setdefault(definition[2], definition)
+    return list(by_name.values())[:_NAMES_PER_FOLDER]
 
 
 def _folder_of(path: str) -> str:

@@ -55,6 +55,12 @@ def core_count() -> int:
     return cores
 
 
+def _has_interpreter() -> bool:
+    """In a frozen or embedding program, `sys.executable` would start that program again."""
+    name = os.path.basename(sys.executable or "").lower()
+    return name.startswith(("python", "pypy")) and not getattr(sys, "frozen", False)
+
+
 class _Batch(NamedTuple):
     jobs: list[Any]
     is_small: bool = False
@@ -121,7 +127,7 @@ class _Pool(Generic[Job, Outcome]):
         self._function = function
         self._batches = batches
         self._waiting: list[_Batch] = []
-        self._capacity = 0 if getattr(sys, "frozen", False) or not sys.executable else core_count()
+        self._capacity = core_count() if _has_interpreter() else 0
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, _Batch] = {}
         self._replies: SimpleQueue[tuple[_Worker, list[Any] | None]] = SimpleQueue()

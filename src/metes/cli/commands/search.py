@@ -30,7 +30,7 @@ def _configure_search(parser: ArgumentParser) -> None:
 
 def _search(options: Namespace) -> None:
     with open_repository(options) as repository, terminal_progress() as progress:
-        path = options.path and from_working_directory(repository, options.path)
+        path = options.path and from_working_directory(repository, options.path, options.repo)
         result = repository.search_symbols(
             " ".join(options.query),
             options.kind,
