@@ -38,7 +38,7 @@ class Workspace:
         self.root = root
         self.repo = repo
         """What to pass as `repo` to reach this workspace; None for the default one."""
-        self._recent: dict[str, SourceFile] = {}
+        self._recent: dict[tuple[str, bytes], SourceFile] = {}
         self._recent_bytes = 0
         self._services: dict[object, Any] = {}
         self._lock = allocate_lock()
@@ -100,8 +100,8 @@ class Workspace:
         language = self.language_of(path, raw)
         if language is None:
             return None
-        known = self._recent.get(path)
-        if known and known.source.raw == raw and known.language is language.dialect(path, raw):
+        known = self._recent.get((path, raw))
+        if known and known.language is language.dialect(path, raw):
             return known
         file = SourceFile(path, language, raw)
         self._remember(file)
@@ -127,12 +127,13 @@ class Workspace:
 
     def _remember(self, file: SourceFile) -> None:
         with self._lock:
-            self._forget(file.path)
-            self._recent[file.path] = file
+            key = file.path, file.source.raw
+            self._forget(key)
+            self._recent[key] = file
             self._recent_bytes += len(file.data)
             while self._recent_bytes > _REMEMBERED_BYTES and len(self._recent) > 1:
                 self._forget(next(iter(self._recent)))
 
-    def _forget(self, path: str) -> None:
-        if old := self._recent.pop(path, None):
+    def _forget(self, key: tuple[str, bytes]) -> None:
+        if old := self._recent.pop(key, None):
             self._recent_bytes -= len(old.data)
