@@ -73,9 +73,6 @@ class Check:
     def __init__(self, workspace: Workspace, edits: Sequence[FileEdit]) -> None:
         self._workspace = workspace
         self.edits = [edit for edit in edits if edit.changes_file]
-        for edit in self.edits:
-            # The workspace keeps a path's last parse, and freshness will ask for the disk's.
-            _ = edit.after.outline, edit.before.outline
         self.touched = [found for edit in self.edits for found in verdict.touched_resources(edit)]
         self.violations: list[Finding] = []
         self.used: list[Hold] = []

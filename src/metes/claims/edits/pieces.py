@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING, NamedTuple
@@ -68,8 +69,10 @@ def _marked(
     spans = [version.span(child) for child in children]
     for child, (start, end) in zip(children, spans, strict=True):
         yield max(start, low), min(end, high), child
+    starts = [start for start, _ in spans]
     for start, end in version.imports:
-        if low <= start and end <= high and not any(s < end and start < e for s, e in spans):
+        nearest = bisect_left(starts, end) - 1
+        if low <= start and end <= high and (nearest < 0 or spans[nearest][1] <= start):
             start, end = _with_its_line(version, start, end)
             yield max(start, low), min(end, high), None
 
