@@ -50,10 +50,10 @@ def check_owner(owner: str | None) -> str:
 def ownership(desk: Desk, owner: str) -> Ownership:
     """An owner's claims: those in its name, and the automatic ones of agents that use the name.
 
-    Subagents do, since they inherit `METES_OWNER`.
+    Their subagents' count too: those inherit `METES_OWNER`, and their work is committed with it.
     """
-    users = [*ties.of_owner(desk.tx, owner), *ties.of_family(desk.tx, owner)]
-    names = {owner, *(tie.agent for tie in users)}
+    users = {owner, *(tie.agent for tie in ties.of_owner(desk.tx, owner))}
+    names = users | {tie.agent for user in users for tie in ties.of_family(desk.tx, user)}
     return lambda hold: hold.owner in names
 
 

@@ -18,6 +18,8 @@ from metes.workspace import Workspace
 Ownership = Callable[[Hold], bool]
 """Whether a claim is the acting agent's own."""
 
+_GLANCE = 50
+
 
 @contextmanager
 def open_desk(workspace: Workspace, *, write: bool = True) -> Iterator[Desk]:
@@ -46,9 +48,15 @@ class Desk:
         """The live claims at, above or below the paths, oldest first."""
         return self.still_live(rows.unended_near(self.tx, paths))
 
-    def all_live(self) -> list[Hold]:
-        """Every live claim, with its last known status: no file is read."""
-        return [Hold._make(row) for row in rows.unended(self.tx) if row.expires_at > self.now]
+    def last_known(self, paths: Iterable[str]) -> list[Hold]:
+        """As `live`, but with each claim's last known status: no file is read."""
+        found = rows.unended_near(self.tx, paths)
+        return [Hold._make(row) for row in found if row.expires_at > self.now]
+
+    def is_alone(self, is_own: Ownership) -> bool:
+        """Whether a glance shows that nobody else holds anything."""
+        some = rows.some_unexpired(self.tx, _GLANCE)
+        return len(some) < _GLANCE and all(is_own(Hold._make(row)) for row in some)
 
     def still_live(self, found: Iterable[ClaimRow]) -> list[Hold]:
         return [hold for row in found if (hold := self.current(row)).is_live]

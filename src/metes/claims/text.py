@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from hashlib import file_digest, sha256
 from typing import TYPE_CHECKING
 
 from metes.claims.resources import Resource
@@ -16,8 +16,16 @@ from metes.files.reader import open_regular
 from metes.workspace import Workspace
 
 if TYPE_CHECKING:
+    from hashlib import sha256
+
     from metes.languages.outline import Symbol
     from metes.languages.parsing import SourceFile
+else:
+    # `hashlib` loads OpenSSL, which takes a hook longer than all of its hashing.
+    try:
+        sha256 = __import__("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+    except ImportError:
+        from hashlib import sha256
 
 ANY_TEXT = "*"
 """The fingerprint of an edit's outcome that can't be foreseen."""
@@ -160,6 +168,8 @@ class _OpaqueFile(FileText):
     """A file that is binary or too large to parse, known only by the hash of its bytes."""
 
     def __init__(self, workspace: Workspace, path: str) -> None:
+        from hashlib import file_digest
+
         super().__init__(workspace, path, b"\0")
         file, size = open_regular(workspace.root.join(path), path)
         with file:

@@ -31,9 +31,8 @@ def signature_warnings(
     if not changed:
         return []
     with open_desk(workspace, write=False) as desk:
-        others = [hold for hold in desk.all_live() if not is_own(hold)]
-    if not others:
-        return []
+        if desk.is_alone(is_own):
+            return []
     from metes.calls.graph import CallGraph
     from metes.languages.resolver import Definition
 
@@ -44,6 +43,9 @@ def signature_warnings(
         targets = [Definition(file, symbol) for symbol in edit.before.definitions[name] if file]
         try:
             found = graph.callers_report(targets)
+            with open_desk(workspace, write=False) as desk:
+                near = desk.last_known(c.file for c in (*found.callers, *(found.possible or ())))
+            others = [hold for hold in near if not is_own(hold)]
             for verb, calls in (("calls", found.callers), ("may call", found.possible or [])):
                 for call in calls:
                     for hold in _claims_on(workspace, call, others):

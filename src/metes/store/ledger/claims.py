@@ -82,6 +82,10 @@ def unended_near(tx: Transaction, paths: Iterable[str]) -> list[ClaimRow]:
     return sorted(found.values(), key=lambda row: row.token)
 
 
+def some_unexpired(tx: Transaction, limit: int) -> list[ClaimRow]:
+    return _select(tx, f"{LIVE} AND expires_at > ? LIMIT ?", tx.now, limit)
+
+
 def ended_since(tx: Transaction, since: float) -> list[ClaimRow]:
     return _select(tx, f"NOT ({LIVE}) AND expires_at > ?", since)
 
