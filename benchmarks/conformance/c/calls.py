@@ -36,6 +36,8 @@ def resolved_calls(root: Path, paths: list[str], language: str) -> Iterator[Refe
             target = cursor.referenced
             if target is None or where.file is None or where.file.name not in files:
                 continue
+            if kind_of(target) in ("OVERLOADED_DECL_REF", "USING_DECLARATION"):
+                continue  # In a template, the choice waits for the template's arguments.
             name = target.spelling
             called = re.compile(rb"%b\s*(?:<[^();]*>)?\s*\(" % re.escape(name.encode()))
             if called.match(texts[where.file.name], where.offset):

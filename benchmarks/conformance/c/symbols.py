@@ -52,9 +52,8 @@ def _declarations(top, files: dict) -> Iterator:
             kind = kind_of(cursor)
             if file is None or (file.name not in files and kind not in _TRANSPARENT):
                 continue
-            if kind in _TRANSPARENT or kind in RECORDS:
-                if not file.name.startswith("/usr/"):
-                    pending.append(cursor)
+            if kind in (*_TRANSPARENT, *RECORDS) and not file.name.startswith("/usr/"):
+                pending.append(cursor)
             if kind == "FRIEND_DECL":
                 friends = (one for one in cursor.get_children() if kind_of(one) in FUNCTIONS)
                 yield from (one for one in friends if one.is_definition() or _has_body(one))

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from tree_sitter import Node
 
-from metes.languages.c.includes import Includes, Line, directive_lines
+from metes.languages.c.branches import Branches
+from metes.languages.c.includes import Includes
 from metes.languages.lazy import lazy
 from metes.languages.outline import FUNCTION_KINDS
 from metes.languages.parsing import SourceFile
@@ -36,6 +37,7 @@ class CResolver(ScopedResolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self.includes = Includes(project, self.memo)
+        self._known_branches: dict[SourceFile, Branches] = {}
 
     def read_call(self, node: Node, file: SourceFile) -> Call | None:
         callee = node.child_by_field_name("function")
@@ -61,7 +63,11 @@ class CResolver(ScopedResolver):
         if any(one.symbol.kind not in FUNCTION_KINDS for one in others):
             return UNKNOWN
         declarations = self.overload(file, call, others)
-        return self._link(declarations, not call.qualifier) if declarations else UNKNOWN
+        if not declarations:
+            return UNKNOWN
+        if self._is_fallback(place, declarations):
+            return Link("possible", tuple(declarations))
+        return self._link(declarations, not call.qualifier)
 
     def overload(self, file: SourceFile, call: Call, found: list[Definition]) -> list[Definition]:
         """Of the functions with the called name, all declarations of the one that is called."""
@@ -126,23 +132,34 @@ class CResolver(ScopedResolver):
     def _surely_defined(self, place: Place, macro: Definition) -> bool:
         """Whether it takes arguments, and holds at the place in every configuration."""
         symbol = macro.symbol
-        line = self._lines(macro.file).get(symbol.start)
-        if symbol.minor or line is None:
+        if symbol.minor:
             return False
+        reach = self._branches(macro.file).reach(symbol.start)
         undefined = re.compile(rb"#\s*undef\s+%b\b" % re.escape(symbol.bare_name.encode()))
         if macro.file is place.file:
-            holds = symbol.start < place.offset < (line.reach or len(place.file.data))
+            holds = symbol.start < place.offset < (reach or len(place.file.data))
             return holds and not undefined.search(place.file.data, symbol.end, place.offset)
         return (
-            line.reach is None
+            reach is None
             and macro.file.path in self.includes.reached(place.file.path, True)
             and not undefined.search(macro.file.data, symbol.end)
             and not undefined.search(place.file.data, 0, place.offset)
         )
 
-    @lazy({})
-    def _lines(self, file: SourceFile) -> dict[int, Line]:
-        return {line.directive.start: line for line in directive_lines(file.data)}
+    def _is_fallback(self, place: Place, declarations: list[Definition]) -> bool:
+        """Whether the file declares it only under a condition, yet calls it under none.
+
+        In the other configurations it must come from elsewhere, as from the system's headers.
+        """
+        reach = self._branches(place.file).reach
+        return reach(place.offset) is None and all(
+            one.file is place.file and reach(one.symbol.start) for one in declarations
+        )
+
+    def _branches(self, file: SourceFile) -> Branches:
+        if file not in self._known_branches:
+            self._known_branches[file] = Branches(file.data)
+        return self._known_branches[file]
 
 
 def _has_body(function: Definition) -> bool:

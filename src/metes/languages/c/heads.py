@@ -16,10 +16,10 @@ from metes.languages.c.words import (
 
 _POINTERS = ("*", "&", "&&", "^")
 _POINTER_GROUP = re.compile(r"\(\s*(?:[\w:<>]+\s*){0,2}[*&^]")
-_NAME_GROUP = re.compile(r"\(\s*[A-Za-z_][\w:]*\s*\)")
 _DOUBLE_GROUP = re.compile(r"\(\s*\(")
 _FINAL = re.compile(r"(?i)(?:\w*_)?(?:final|sealed)")
 _VALUES = frozenset(("nullptr", "NULL", "true", "false", "this", "new", "sizeof"))
+_TAKE_A_TYPE = TYPE_OPERATORS | {"_Atomic"}
 _DECLARATOR_NESTING = 8
 
 
@@ -78,6 +78,7 @@ def read_type_head(tokens: list[Token], braces: Token, code: Code) -> TypeHead |
 
 def read_declarator(tokens: list[Token], code: Code, typed: bool = False) -> Declarator | None:
     """The first thing that the tokens declare. `typed` says that its type came earlier."""
+    tokens = _without_constraint(tokens)
     head = tokens[: _end_of_head(tokens)]
     found = _grouped(head, code) or _function(head, code, typed)
     return found or _variable(head, typed)
@@ -96,15 +97,11 @@ def macros_among_specifiers(tokens: list[Token], needs_type: bool) -> tuple[list
     names, extra = [], []
     for index, token in enumerate(tokens):
         before = _text_at(tokens, index - 1)
-        if token.text == "requires":
-            return [], 0
         if token.text in BUILTIN_TYPES or token.text in TAGS or token.text in TYPE_OPERATORS:
             needs_type = False
         elif token.is_name and before not in TAGS and _text_at(tokens, index + 1) != "::":
             names.append(token)
-        elif token.text in ATTRIBUTES or token.text == "[":
-            extra.append(token)
-        elif token.text == "(" and before not in TYPE_OPERATORS and before != "_Atomic":
+        elif token.text in (*ATTRIBUTES, "[", "(", "export") and before not in _TAKE_A_TYPE:
             extra.append(token)
     if needs_type and names:
         pointer = next((token.start for token in tokens if token.text in _POINTERS), tokens[-1].end)
@@ -120,18 +117,30 @@ def macros_after(declarator: Declarator) -> list[Token]:
     macros: list[Token] = []
     for index, token in enumerate(after):
         is_word = token.is_name and token.text not in AFTER_PARAMETERS
-        if is_word or token.text in ATTRIBUTES:
-            macros.append(token)
-        elif token.text == "(" and macros and macros[-1] is after[index - 1]:
+        is_arguments = token.text == "(" and macros and macros[-1] is after[index - 1]
+        if is_word or is_arguments or token.text in ATTRIBUTES:
             macros.append(token)
     return macros
 
 
 def _end_of_head(tokens: list[Token]) -> int:
     """Where a value, a body, a bit width, initializers or a trailing return type start."""
-    end = index_of(tokens, "=", ":", "->", ",", "{")
-    constraint = index_of(tokens[:end], "requires")
-    return constraint if index_of(tokens, "(") < constraint else end
+    end = index_of(tokens, "=", ":", "->", ",", "{", "requires")
+    unclosed = (at for at in range(end) if tokens[at].text == "(" and tokens[at].is_unclosed)
+    return next(unclosed, end - 1) + 1
+
+
+def _without_constraint(tokens: list[Token]) -> list[Token]:
+    """The tokens after any `template <…> requires A && (B || C)`."""
+    at = index_of(tokens, "requires")
+    if _text_at(tokens, at - 1) != "template":
+        return tokens
+    while _text_at(tokens, at) in ("requires", "&&", "|"):
+        at += 2 if _text_at(tokens, at + 1) == "|" else 1
+        if _text_at(tokens, at) == "requires":
+            at += index_of(tokens[at:], "{")
+        at += 1
+    return tokens[at:]
 
 
 def _grouped(head: list[Token], code: Code) -> Declarator | None:
@@ -157,8 +166,7 @@ def _grouped(head: list[Token], code: Code) -> Declarator | None:
             return found and found._replace(before=before, after=after)
         names = [one for one in code.inside(token) if one.is_name]
         if names and following.text == "(" and _text_at(head, index + 2) != "(":
-            if len(names) == 1 or _NAME_GROUP.match(code.text, token.start) is None:
-                return Declarator(names[-1], following, before, after)
+            return Declarator(names[-1], following, before, after)
     return None
 
 
@@ -172,12 +180,15 @@ def _function(head: list[Token], code: Code, typed: bool) -> Declarator | None:
         if head[at].is_name and head[at + 1].text == "("
     ]
     plain = [at for at in places if not head[at].may_be_macro]
-    with_type = (at for at in places if typed or has_type(head[:at]))
-    at = plain[0] if plain else next(with_type, places[0] if places else None)
-    if at is None:
+    places = plain or places
+    if not places:
         return None
+    first_type = next((at for at, token in enumerate(head) if has_type([token])), len(head))
+    at = next((at for at in places if typed or at > first_type), places[0])
     name, group = head[at], head[at + 1]
-    if name.may_be_macro and len(head) == at + 3 and head[-1].is_name and not has_type(head[:at]):
+    last = head[-1]
+    is_word = last.is_name and not last.may_be_macro and last.text not in AFTER_PARAMETERS
+    if len(head) == at + 3 and is_word and at == first_type and not name.scope:
         return None  # The macro makes a type, as in `LIST_OF(item) items`.
     if name.may_be_macro and at and head[at - 1].is_name:
         earlier = head[: at - 1]

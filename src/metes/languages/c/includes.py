@@ -3,38 +3,12 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from metes.languages.c.masking import Directive, mask
+from metes.languages.c.branches import Branches
 from metes.languages.lazy import Memo, lazy
 from metes.languages.resolver import Project
 
 _INCLUDE = re.compile(rb'#\s*\w+\s*([<"])([^>"\n]+)')
-_GUARD = re.compile(rb"#\s*(?:ifndef\s+|if\s*!\s*defined\W+)(\w+)")
-
-
-class Line(NamedTuple):
-    """A directive, with the part of its file in which it surely has had effect."""
-
-    directive: Directive
-    reach: int | None
-    """The end of the conditional branch around it. None if there is none but an include guard."""
-
-
-def directive_lines(data: bytes) -> list[Line]:
-    directives = mask(data).directives
-    guard = _GUARD.match(data, directives[0].start) if len(directives) > 1 else None
-    is_guarded = guard and guard[1] in data[directives[1].start : directives[1].end].split()
-    lines: list[Line] = []
-    branches: list[list[Directive]] = [[]]
-    for directive in directives[1:] if is_guarded else directives:
-        if directive.word.startswith(("el", "endif")) and len(branches) > 1:
-            lines += (Line(inside, directive.start) for inside in branches.pop())
-        if directive.word.startswith(("if", "el")):
-            branches.append([])
-        else:
-            branches[-1].append(directive)
-    return lines + [Line(outside, None) for outside in branches[0]]
 
 
 class Includes:
@@ -57,12 +31,13 @@ class Includes:
     def _direct(self, path: str) -> Sequence[tuple[str, bool]]:
         data = (self._project.text(path) or "").encode()
         found = []
-        for directive, reach in directive_lines(data):
+        branches = Branches(data)
+        for directive in branches.directives:
             named = _INCLUDE.match(data, directive.start, directive.end)
             if named and directive.word in ("include", "import"):
                 folder = posixpath.dirname(path)
                 if other := self._find(folder, named[2].decode(), named[1] == b'"'):
-                    found.append((other, reach is None))
+                    found.append((other, branches.reach(directive.start) is None))
         return found
 
     @lazy()

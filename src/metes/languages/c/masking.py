@@ -25,7 +25,7 @@ _NOT_CODE = re.compile(
             _CHARACTER,
             rb"""#(?:[^\n\\/"']++|\\[ \t]*\n|%b|%b|%b|%b|.)*+"""
             % (_LINE_COMMENT, _BLOCK_COMMENT, _STRING, _CHARACTER),
-            rb"\n([<|=>])\2{6}(?: .*)?(?=\n|\Z)",
+            rb"\n(?:<{7}|\|{7}|={7}|>{7})(?: .*)?(?=\n|\Z)|<(?<=\A<)<{6} .*",
             rb"\\\n",
         )
     )
@@ -33,6 +33,7 @@ _NOT_CODE = re.compile(
 _DIRECTIVE = re.compile(rb"#\s*(\w*)")
 _NEVER = re.compile(rb"#\s*(?:el)?if\s+(?:0|false)\s*(?:/[/*]|$)")
 _CONFLICT_MARKERS = {b"<": "if", b"|": "else", b"=": "else", b">": "endif"}
+_CONFLICT = re.compile(rb"(?ms)^<{7}.*?(?:^>{7}|\Z)")
 _NEXT_CODE = re.compile(rb"\s*(\S?)")
 _SPACES = bytes(byte if byte == 10 else 32 for byte in range(256))
 
@@ -72,15 +73,14 @@ def mask(data: bytes) -> Masked:
             if text[0] == 47:
                 comments.append((start, end))
                 faults += [start] if text[1] == 42 and not text.endswith(b"*/") else []
-            elif found[2]:
-                markers.append(Directive(_CONFLICT_MARKERS[found[2]], start + 1, end))
+            elif side := _CONFLICT_MARKERS.get(text.lstrip()[:1]):
+                markers.append(Directive(side, end - len(text.lstrip()), end))
             elif word := _DIRECTIVE.match(text):
                 directives.append(Directive(word[1].decode(), start, end))
     directives = _choose_branches(code, data, directives, faults)
     _choose_branches(code, data, markers, faults)
-    opening = (marker.start for marker in markers if marker.word == "if")
-    closing = (marker.end for marker in markers if marker.word == "endif")
-    conflicts = list(zip(opening, closing, strict=False))
+    # Some of a conflict's markers may lie in comments.
+    conflicts = [found.span() for found in _CONFLICT.finditer(data)] if markers else []
     return Masked(bytes(code), comments, directives, conflicts, faults)
 
 

@@ -28,6 +28,7 @@ from metes.languages.c.words import ASSERTIONS, CONTROL
 from metes.languages.walking import head, head_with_value
 
 _DEFINE = re.compile(rb"#\s*define\s+([\w$\x80-\xff]+)(\([^)]*\))?")
+_MODULE = re.compile(r"(?:export\s+)?(?:import|module)\b(?!\s*[(*&]|::)")
 _STRAY = ord("@")
 
 
@@ -71,23 +72,55 @@ class _Reader:
     def _read_stretch(self, start: int, end: int, container: str | None) -> None:
         cutter = Cutter(self.code, start, end, container)
         scopes: list[Statement] = []
+        recent: list[Statement] = []
         while statement := cutter.next_statement():
             if statement.form == "scope":
                 scopes.append(statement)
-            elif statement.form == "close" and scopes:
+            elif (
+                statement.form == "close" and scopes and self._closes(scopes[-1], recent, statement)
+            ):
                 self._add_namespace(scopes.pop(), statement.end)
                 self._blank(statement)
             elif statement.form == "close":
                 self._reject(statement)
+                self._doubt_orphans(recent, statement)
             elif statement.form in ("macro", "label"):
                 self._blank(statement)
             else:
                 self._read_statement(statement, container)
+                if recent and self._may_continue(recent[-1], statement):
+                    self.strays.append(statement.start)
+                recent.append(statement)
                 if not statement.is_sound:
                     self._reject(statement)
         for unclosed in scopes:
             self._add_namespace(unclosed, len(self.code.text[:end].rstrip()))
             self._reject(unclosed)
+
+    def _may_continue(self, before: Statement, statement: Statement) -> bool:
+        """Whether it may be the rest of a broken head on the line above."""
+        text = self.code.text
+        is_open = before.form == "declaration" and text[before.end - 1] not in ";}"
+        return is_open and text.count("\n", before.end, statement.start) < 2
+
+    def _closes(self, scope: Statement, recent: list[Statement], closer: Statement) -> bool:
+        """Whether a `}` is the namespace's, rather than that of a block which lost its `{`."""
+        if self.code.braces_balance or not recent or recent[-1].start < scope.start:
+            return True
+        first = recent[bisect_left(recent, scope.start, key=lambda statement: statement.start)]
+        indent = self.code.indent
+        is_deeper = indent(recent[-1].start) > indent(first.start)
+        return indent(closer.start) <= indent(scope.start) and not is_deeper
+
+    def _doubt_orphans(self, recent: list[Statement], closer: Statement) -> None:
+        """What is indented before a stray `}` belongs to a block that lost its `{`, as does the
+        statement that heads it."""
+        indent = self.code.indent(closer.start)
+        while recent:
+            statement = recent.pop()
+            self.strays.append(statement.start)
+            if self.code.indent(statement.start) <= indent:
+                break
 
     def _add_namespace(self, opening: Statement, end: int) -> None:
         # Without it, an error in one of its declarations can't spread to the others.
@@ -120,7 +153,7 @@ class _Reader:
         if statement.form == "function" or not self.code.is_cpp:
             return False
         words = {token.text for token in tokens[: index_of(tokens, "(", "=")]}
-        if "friend" in words or tokens[0].text in ("import", "module"):
+        if "friend" in words or _MODULE.match(self.code.text, statement.start):
             return True
         if any(t.text == "template" and t.end - t.start == len("template") for t in tokens[:2]):
             return True
@@ -199,6 +232,8 @@ class _Reader:
             return
         macros, unlikely = macros_among_specifiers(first.before, not is_special)
         self._blank(*macros)
+        if not (is_special or has_type(first.before)):
+            self._blank(*tokens[:-1])  # The grammar knows no implicit `int`.
         if unlikely > 1:
             self.strays.append(statement.start)
         others = split_at_commas(tokens)[1:] if statement.form == "declaration" else []

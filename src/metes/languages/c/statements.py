@@ -6,27 +6,32 @@ Where a file's braces don't balance, indentation says which block is at fault an
 import re
 from typing import Literal, NamedTuple
 
-from metes.languages.c.heads import TypeHead, read_type_head
+from metes.languages.c.heads import TypeHead, has_type, read_type_head
 from metes.languages.c.tokens import Code, Row, Token
 from metes.languages.c.words import (
     ACCESS,
     AFTER_PARAMETERS,
     ATTRIBUTES,
+    BUILTIN_TYPES,
     QUALIFIERS,
+    SPECIFIERS,
+    TAGS,
+    looks_like_attribute,
     looks_like_macro,
     stands_alone,
 )
 
 _OLD_STYLE_NAMES = re.compile(r"\(\s*\w+\s*(?:,\s*\w+\s*)*\)")
 _OLD_STYLE_REST = re.compile(r"(?:[^{};=]{1,400};){0,64}?\s*\{")
-_LABEL = re.compile(r"[ \t]*(?:\w+[ \t]*){1,2}:(?!:)|[ \t]*\{")
+_OUTDENTED = re.compile(r'\w+(?: +\w+)? *:(?!:)|[{"),]')
+"""What may stand at the margin inside a block: a label, a brace or the rest of an expression."""
 _SECTION = re.compile(r"\s*(?:(?:public|protected|private)\b\s*)?(\w*)\s*:(?!:)")
 _CODE_LINE = re.compile(r"\n([ \t]*+)(?=\S)")
 _CATCH = re.compile(r"\s*catch\s*\([^{};]*\)\s*(?=\{)")
 _STARTERS = ACCESS | {"template", "namespace", "typedef", "using", "}"}
 """No macro before one of these belongs to it."""
+_OPENING_WORDS = (BUILTIN_TYPES | SPECIFIERS | TAGS | {"class", "template"}) - QUALIFIERS
 _MAKERS = ("DECLARE_", "DEFINE_", "IMPLEMENT_")
-_LONGEST_INDENT = 400
 
 Form = Literal["declaration", "function", "scope", "close", "macro", "label"]
 
@@ -78,7 +83,7 @@ class Cutter:
         if first.name_at != first.start or first.text == self._container:
             return None
         last, after = first, self._peek(first.end)
-        if after and after.text == "(" and after.end > after.start + 1:
+        if after and after.text == "(" and not after.is_unclosed:
             last, after = after, self._peek(after.end)
         if self._is_lone_macro(first, last, after):
             return Statement("macro", [], first.start, last.end)
@@ -104,8 +109,12 @@ class Cutter:
         if then and then.text == "(" and after.is_name and not after.may_be_macro:
             # It is the return type, unless what follows is a constructor.
             own = after.text.lstrip("~") == self._container
-            return own or not looks_like_macro(name.text)
+            return own or not (looks_like_attribute(name.text) or self._holds_type(last))
         return stands_alone(name.text, has_arguments)
+
+    def _holds_type(self, group: Token) -> bool:
+        inside = self._code.inside(group)
+        return bool(inside) and (inside[-1].text == "*" or inside[-1].text in BUILTIN_TYPES)
 
     def _gather(self, first: Token) -> Statement:
         row = Row(self._code)
@@ -115,13 +124,17 @@ class Cutter:
         token: Token | None = first
         while token and token.text != "}":
             text = token.text
+            if tokens and not row.open_angles and self._starts_anew(tokens, token, has_value):
+                break
             if text == ";":
+                sound = self._sound and (has_value or not row.open_angles)
                 body = self._old_style_body(tokens, token.end) if has_parentheses else None
                 if body and not has_value:
                     return self._function(_up_to_parameters(tokens), body)
-                return Statement(
-                    "declaration", tokens, first.start, token.end, self._sound, defines
-                )
+                return Statement("declaration", tokens, first.start, token.end, sound, defines)
+            if text == "{" and row.open_angles and self._holds_statements(token):
+                row.open_angles.clear()
+                self._sound &= has_value
             if text == "{" and not row.open_angles:
                 if self._opens_scope(tokens):
                     return Statement("scope", tokens, first.start, token.start + 1)
@@ -135,7 +148,7 @@ class Cutter:
                     tokens.append(token)
                     break
             elif text in ("(", "[", ")", "]"):
-                self._sound &= token.end > token.start + 1
+                self._sound &= not token.is_unclosed
                 has_parentheses |= text == "(" and not row.open_angles
             elif not row.open_angles:
                 has_value |= text == "="
@@ -143,6 +156,26 @@ class Cutter:
             row.add(token)
             token = self._peek(token.end)
         return Statement("declaration", tokens, first.start, tokens[-1].end, False, defines)
+
+    def _starts_anew(self, tokens: list[Token], token: Token, has_value: bool) -> bool:
+        """Whether the token starts the next declaration, although this one has not ended."""
+        last = tokens[-1]
+        if (self._sound and token.text not in _OPENING_WORDS) or token.text in ("{", ")"):
+            return False
+        if not self._code.line_breaks(last, token):
+            return False
+        if not self._sound:
+            return self._code.indent(token.start) <= self._code.indent(tokens[0].start)
+        if has_value:
+            is_word = last.is_name and last.text != "new" and not last.may_be_macro
+            return is_word or last.text[0] in '0123456789"{'
+        if last.text != "(" or len(tokens) < 3 or not tokens[-2].is_name:
+            return False
+        is_call = looks_like_attribute(tokens[-2].text) or not has_type(tokens[:-2])
+        return not (is_call or self._old_style_body([*tokens, token], token.end))
+
+    def _holds_statements(self, braces: Token) -> bool:
+        return braces.is_unclosed or self._code.text.find(";", braces.start, braces.end) >= 0
 
     def _opens_scope(self, tokens: list[Token]) -> bool:
         if len(tokens) == 2 and tokens[0].text == "extern" and tokens[1].text[0] == '"':
@@ -190,23 +223,18 @@ class Cutter:
 
     def _block(self, braces: Token, first: Token) -> Token:
         """The braces, ended by layout if they can't be trusted."""
-        if self._code.braces_balance and braces.end > braces.start + 1:
-            return braces
-        text = self._code.text
-        closed = braces.end > braces.start + 1
-        if closed and "\n" not in text[braces.start : braces.end]:
+        closed = not braces.is_unclosed
+        if closed and (self._code.braces_balance or self._code.text.find("\n", *braces[1:3]) < 0):
             return braces
         end = self._end_by_layout(braces.start, first.start)
         self._sound &= closed and end == braces.end
         return braces._replace(end=end)
 
     def _end_by_layout(self, opener: int, start: int) -> int:
-        text = self._code.text
-        line = text[text.rfind("\n", max(start - _LONGEST_INDENT, 0), start) + 1 : start]
-        indent = len(line[: len(line) - len(line.lstrip())].expandtabs())
+        text, indent = self._code.text, self._code.indent(start)
         stop = self._end
         for found in _CODE_LINE.finditer(text, opener, stop):
-            if len(found[1].expandtabs()) <= indent and not _LABEL.match(text, found.end()):
+            if len(found[1].expandtabs()) <= indent and not _OUTDENTED.match(text, found.end()):
                 if text[found.end()] == "}" and len(found[1].expandtabs()) == indent:
                     return found.end() + 1
                 stop = found.start()

@@ -8,7 +8,7 @@ from metes.languages.c.words import C_KEYWORDS, CPP_KEYWORDS, looks_like_macro
 _WORD = r"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*"
 _TOKEN = re.compile(
     rf"""\s*+(?:(?P<colons>::\s*(?:template\s+)?)?(?P<word>(?:~[ ]?)?{_WORD})
-    |(?P<other>\d[\w.]*|"[ ]*"|->|::|\.\.\.|&&|[=!<]=|<<|\S))""",
+    |(?P<other>\d[\w.]*|"[ ]*"|->|::|\.\.\.|&&|[=!<]=|>=(?=[ ])(?<=[ ]>=)|<<|\S))""",
     re.VERBOSE | re.ASCII,
 )
 _OPERATOR = re.compile(
@@ -17,6 +17,7 @@ _OPERATOR = re.compile(
 )
 _BRACKET = re.compile(r"[(){}\[\]]")
 _OPENERS = {")": "(", "]": "["}
+_LONGEST_INDENT = 400
 _SCOPE_NAMES = 32
 """A longer qualifier loses its first names, which keeps folding linear."""
 
@@ -33,6 +34,11 @@ class Token(NamedTuple):
     @property
     def is_name(self) -> bool:
         return self.name_at >= 0
+
+    @property
+    def is_unclosed(self) -> bool:
+        """For a bracket, whether it is without its partner."""
+        return self.end == self.start + 1
 
     @property
     def may_be_macro(self) -> bool:
@@ -101,6 +107,10 @@ class Code:
             offset = token.end
         return row.tokens
 
+    def indent(self, offset: int) -> int:
+        line = self.text[max(offset - _LONGEST_INDENT, 0) : offset].rpartition("\n")[2]
+        return len(line[: len(line) - len(line.lstrip())].expandtabs())
+
     def line_breaks(self, before: Token, after: Token) -> int:
         return self.text.count("\n", before.end, after.start)
 
@@ -125,9 +135,14 @@ class Row:
             scope = (*last.scope[-_SCOPE_NAMES:], last.text)
             tokens[-1] = Token(token.text, last.start, token.end, token.name_at, scope)
         else:
-            if token.text == "<" and (last.is_name or last.text == "template"):
+            if token.text == "<" and self._opens_arguments(last, token):
                 self.open_angles.append(len(tokens))
             tokens.append(token)
+
+    def _opens_arguments(self, last: Token, angle: Token) -> bool:
+        """Among template arguments, a `<` with a space on each side compares."""
+        compares = self.open_angles and self._code.text[angle.start - 1 : angle.end + 1] == " < "
+        return last.text == "template" or (last.is_name and not compares)
 
     def _continues(self, last: Token, token: Token) -> bool:
         """False for `Result ::name`, where the name is a global one."""

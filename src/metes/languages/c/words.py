@@ -24,7 +24,7 @@ CONTROL = _words("if else for while do switch case return goto break continue si
 C_KEYWORDS = BUILTIN_TYPES | TAGS | SPECIFIERS | ATTRIBUTES | TYPE_OPERATORS | ASSERTIONS | CONTROL
 
 ACCESS = _words("public protected private")
-CPP_SPECIFIERS = _words("virtual explicit friend mutable consteval constinit typename")
+CPP_SPECIFIERS = _words("virtual explicit friend mutable consteval constinit typename export")
 AFTER_PARAMETERS = QUALIFIERS | _words("noexcept throw override final try requires & &&")
 CPP_KEYWORDS = (
     C_KEYWORDS

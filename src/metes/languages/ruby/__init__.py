@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
+from metes.languages.ruby.faults import stray_keywords
 from metes.languages.ruby.symbols import declarations, requires
 
 if TYPE_CHECKING:
@@ -32,6 +33,13 @@ class Ruby(Language):
         name = found[1].decode().lower() if found else ""
         return _CODECS.get(name, name) or None
 
+    def prepare(self, data: bytes) -> bytes:
+        """The grammar ends a `=begin` comment at an `=end` anywhere, not only at a line's start."""
+        if b"=begin" not in data:
+            return data
+        comment = rb"(?ms)^=begin\b.*?(?:^=end\b|\Z)"
+        return re.sub(comment, lambda found: re.sub(rb"(?<!\n)=end", b"_end", found[0]), data)
+
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
         return declarations(root, data)
 
@@ -39,6 +47,12 @@ class Ruby(Language):
         from metes.languages.ruby.repairs import REPAIRS
 
         return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return stray_keywords(root, data)
+
+    def starts_declaration(self, code: bytes) -> bool:
+        return code.startswith((b"def ", b"class ", b"module "))
 
     def is_test(self, path: str) -> bool:
         name = path.rpartition("/")[2]

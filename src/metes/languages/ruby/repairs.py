@@ -36,12 +36,6 @@ def _operators_as_names(attempt: Attempt) -> Iterator[Guess]:
         yield Guess(found.start(1), within("method"), [(found.start(1), b"! ")])
 
 
-def _loaded_features(attempt: Attempt) -> Iterator[Guess]:
-    """The variable `$"`, whose quote can be taken for the start of a string."""
-    for found in attempt.matches(rb'(?m)(?:^|[\s(])\$(")(?=[.\[ ])'):
-        yield Guess(found.start(1), within("global_variable"), [(found.start(1), b"x")])
-
-
 def _leading_or(attempt: Attempt) -> Iterator[Guess]:
     """A line that goes on with `||`."""
     for found in attempt.matches_near_errors(rb"\n[ \t]*\|\|(?= )"):
@@ -61,7 +55,6 @@ REPAIRS = (
         _endless_commands,
         _character_patterns,
         _operators_as_names,
-        _loaded_features,
         _leading_or,
         _lambda_locals,
     ),
