@@ -33,9 +33,10 @@ from metes.languages.python.calls.values import (
 _NESTING = 12
 """Brackets that lie deeper in an annotation are not read."""
 
+_ALIAS_PARAMETER = b"$"
 _LONGEST = 4000
 _TOKEN = re.compile(
-    rb"""\#[^\n]*|(?<=Literal)\[(?:'[^']*'|"[^"]*"|[^\]'"])*\]|[\w\x80-\xff.]+|[^\s'"\\*]"""
+    rb"""\#[^\n]*|(?<=Literal)\[(?:'[^']*'|"[^"]*"|[^\]'"])*\]|[\w\x80-\xff.$]+|[^\s'"\\*]"""
 )
 _MARKER = re.compile(rb"""['"]?(?:\w+\.)?(?:Final|ClassVar|TypeAlias)['"]?""")
 _TRANSPARENT = frozenset(
@@ -54,8 +55,14 @@ class Form(NamedTuple):
 class Annotations(Part):
     def of(self, node: Node, scope: Scope) -> Value:
         """An instance of the type that `node` spells in `scope`."""
-        text = scope.text(node)
-        return self._read(text, scope) if len(text) < _LONGEST else None
+        return self._read(scope.text(node), scope)
+
+    def of_alias(self, statement: Node, scope: Scope) -> Value:
+        """What `type Name[T] = ...` stands for."""
+        left, right = (scope.text(side) for side in (statement.children[1], statement.children[-1]))
+        for name in re.findall(rb"[\[,][\s*]*(\w+)", left):
+            right = re.sub(rb"(?<![\w.$])%s\b" % name, _ALIAS_PARAMETER + name, right)
+        return self._read(right, scope)
 
     def is_marker(self, node: Node, scope: Scope) -> bool:
         """Whether an annotation such as a bare `Final` leaves the type to the value."""
@@ -74,7 +81,7 @@ class Annotations(Part):
 
     @lazy()
     def _read(self, text: bytes, scope: Scope) -> Value:
-        form = _parse(text)
+        form = _parse(text) if len(text) < _LONGEST else None
         return self._meaning(form, scope) if form else None
 
     @lazy()
@@ -83,6 +90,8 @@ class Annotations(Part):
             return either(self._meaning(option, scope) for option in form.arguments)
         if form.name in (b"None", b"", b"..."):
             return NONE if form.name == b"None" else None
+        if form.name.startswith(_ALIAS_PARAMETER):
+            return Variable(form.name, None)
         named = self._named(form.name, scope)
         if isinstance(named, Outside):
             return self._special(named.name, form.arguments, scope)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Kind = Literal[
     "assigned",  # `node` is the value; None where there is only an annotation.
-    "alias",  # `type X = node`
+    "alias",  # `node` is a `type` statement.
     "caught",  # `except node as x`, or `case node() as x`
     "checked",  # Like "narrowed", but it still counts where the block's path joins others.
     "defined",  # `node` is a `def` or a `class`.
@@ -43,6 +43,7 @@ class Binding:
         "annotation",
         "at",
         "block",
+        "is_async",
         "is_negated",
         "kind",
         "member",
@@ -62,6 +63,7 @@ class Binding:
         self.annotation: Node | None = None
         self.steps: tuple[int | None, ...] = ()
         """The indexes that unpack the value. None takes what a starred target takes."""
+        self.is_async = False
         self.is_negated = False
         """For a test, whether it is known to have failed."""
         self.module = ""

@@ -103,7 +103,8 @@ class Expressions(Part):
         start, end = node.byte_range
         text = scope.data[start:end]
         children = node.children
-        declared = self.ask.members.of(self.infer(children[0], scope), scope.text(children[-1]))
+        owner = self.infer(children[0], scope)
+        declared = owner and self.ask.members.of(owner, text[children[-1].start_byte - start :])
         if text in scope.body.bindings:
             local = self.ask.names.attribute(scope, text, start)
             # A stand-in that a test puts in a method's place doesn't change what is meant.

@@ -32,6 +32,7 @@ from metes.languages.python.syntax import parts
 _YIELD = re.compile(rb"yield\b")
 _PROPERTY = re.compile(rb"(?i)property$|^reify$|_attr(?:ibute)?$")
 _ACCESSORS = frozenset({b"setter", b"deleter"})
+_ASYNC_ITERATORS = ("typing.AsyncIterator", "typing.AsyncGenerator")
 _CONTEXT_MANAGERS = frozenset({b"contextmanager", b"asynccontextmanager"})
 
 
@@ -44,7 +45,7 @@ class Functions(Part):
         if isinstance(callee, Outside):
             return self.ask.library.call(callee.name, arguments) if arguments else None
         if isinstance(callee, ForeignMember):
-            return self.ask.library.call_method(callee.owner, callee.name)
+            return self.ask.library.call_method(callee.owner, callee.name, arguments)
         if isinstance(callee, Instance):
             method = self.ask.members.of(callee, b"__call__")
             return self.result(method, arguments) if isinstance(method, Function) else None
@@ -91,7 +92,8 @@ class Functions(Part):
         value = None if value is NONE and not annotation else value
         if _CONTEXT_MANAGERS.intersection(function.decorators):
             return Foreign("typing.ContextManager", (self.ask.library.element(value),))
-        if function.data.startswith(b"async", function.start) and not yields:
+        is_generator = yields or (isinstance(value, Foreign) and value.name in _ASYNC_ITERATORS)
+        if function.data.startswith(b"async", function.start) and not is_generator:
             return Foreign("typing.Awaitable", (value,))
         return value
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from metes.languages.python.calls.part import Part
 from metes.languages.python.calls.values import (
+    NONE,
     Either,
     Foreign,
     Instance,
@@ -76,16 +77,17 @@ def generic(name: str, arguments: tuple[Value, ...]) -> Foreign:
 
 
 class Library(Part):
-    def element(self, value: Value) -> Value:
+    def element(self, value: Value, is_async: bool = False) -> Value:
         """What a loop over the value gets."""
         if isinstance(value, Either):
-            return either(map(self.element, value.options))
+            return either(self.element(option, is_async) for option in value.options)
         if isinstance(value, Instance):
-            iterator = self._special(value, b"__iter__") or self._special(value, b"__aiter__")
+            iterator = self._special(value, b"__aiter__" if is_async else b"__iter__")
             if not isinstance(iterator, Instance):
                 return self.element(iterator) if isinstance(iterator, Foreign) else None
-            following = self._special(iterator, b"__next__")
-            return following or self.awaited(self._special(iterator, b"__anext__"))
+            if is_async:
+                return self.awaited(self._special(iterator, b"__anext__"))
+            return self._special(iterator, b"__next__")
         if isinstance(value, Type) and isinstance(value.instance, Instance):
             order = self.ask.classes.order(value.instance.cls)
             is_enum = any(isinstance(it, str) and it.startswith("enum.") for it in order)
@@ -123,13 +125,14 @@ class Library(Part):
             return self.unpacked(value, index)
         return _argument(value, 1) if value.name in _MAPPINGS else self.element(value)
 
-    def entered(self, value: Value) -> Value:
+    def entered(self, value: Value, is_async: bool) -> Value:
         """What `with value as x` binds."""
         if isinstance(value, Either):
-            return either(map(self.entered, value.options))
+            return either(self.entered(option, is_async) for option in value.options)
         if isinstance(value, Instance):
-            plain = self._special(value, b"__enter__")
-            return plain or self.awaited(self._special(value, b"__aenter__"))
+            if is_async:
+                return self.awaited(self._special(value, b"__aenter__"))
+            return self._special(value, b"__enter__")
         if isinstance(value, Foreign) and value.name == "typing.ContextManager":
             return _argument(value, 0)
         return value if value == Foreign("io.IOBase") else None
@@ -176,7 +179,7 @@ class Library(Part):
         # Only a class is sure to give something from outside, and only its name marks one.
         return Foreign(name) if name.rpartition(".")[2][:1].isupper() else None
 
-    def call_method(self, owner: Foreign, name: str) -> Value:
+    def call_method(self, owner: Foreign, name: str, arguments: Arguments | None) -> Value:
         if owner.name in ("str", "bytes"):
             if name in ("split", "rsplit", "splitlines", "partition", "rpartition"):
                 return Foreign("list", (owner,))
@@ -189,7 +192,12 @@ class Library(Part):
             views = {"keys": key, "values": value, "items": Foreign("tuple", (key, value))}
             if name in views:
                 return Foreign("typing.Collection", (views[name],))
-            return value if name in ("get", "pop", "setdefault", "__getitem__") else None
+            if name not in ("get", "pop", "setdefault", "__getitem__"):
+                return None
+            default = arguments.value(1) if arguments and arguments.node(1) else NONE
+            # A default such as `[]` is taken to be an empty one of the declared type.
+            is_empty = isinstance(default, Foreign) and not any(default.arguments)
+            return value if is_empty else self.ask.classes.simplified(either([value, default]))
         if owner.name in _COLLECTIONS and name in ("pop", "popleft", "__getitem__", "__next__"):
             return _argument(owner, 0)
         return _argument(owner, 0) if owner.name in _HOLDERS and name == "get" else None

@@ -29,6 +29,15 @@ _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
 class Names(Part):
     def lookup(self, scope: Scope, name: bytes, offset: int) -> Value:
         """The value of a name that code in `scope` reads at `offset`."""
+        body = scope.body
+        value = body.constants.get(name)
+        if value is None:
+            value = self._lookup(scope, name, offset)
+            if scope.kind == "function" and _is_constant(body.bindings.get(name, [])):
+                body.constants[name] = value
+        return value
+
+    def _lookup(self, scope: Scope, name: bytes, offset: int) -> Value:
         inner, is_deferred = scope, False
         while inner.parent:
             if inner.node is None:
@@ -100,15 +109,17 @@ class Names(Part):
         if kind == "defined":
             inner = scope.tree.definitions.get(node.start_byte)
             return inner and (Type(Instance(inner)) if inner.kind == "class" else Function(inner))
-        if kind == "alias" or (binding.annotation and b"Alias" in scope.text(binding.annotation)):
+        if kind == "alias":
+            return as_type(self.ask.annotations.of_alias(node, scope))
+        if binding.annotation and b"Alias" in scope.text(binding.annotation):
             return as_type(self.ask.annotations.of(node, scope))
         value = self.ask.expressions.infer(node, scope.tree.at(node.start_byte))
         if kind == "assigned":
             return value
         if kind == "element":
-            return self.ask.library.element(value)
+            return self.ask.library.element(value, binding.is_async)
         if kind == "entered":
-            return self.ask.library.entered(value)
+            return self.ask.library.entered(value, binding.is_async)
         classes = value.arguments if isinstance(value, Foreign) else (value,)
         tested = either(map(instance_of, classes)) if classes else None
         return self._narrowed(binding, tested) if kind in TESTS else tested
@@ -202,6 +213,11 @@ class Names(Part):
         if answer is None:
             return None
         found = answer[0]
+        if found and b"*" in bindings:
+            # `try: from _speedups import *` is there to replace what stands above it.
+            optional = [it for it in bindings[b"*"] if it.block.may_stop and it not in found]
+            after = [it for it in optional if found[0].at < it.at <= offset]
+            found += [it for it in after if self.ask.imports.offers(it, name) is None]
         if offset == AT_END:
             # What a module's demonstration rebinds is not what its functions and importers mean.
             found = [binding for binding in found if not binding.block.is_script] or found
@@ -214,6 +230,11 @@ class Names(Part):
                 imported(it, name) if it.member == b"*" else self.value(it) for it in found
             )
         return self.merged(found, scope.body.bindings.get(name, []))
+
+
+def _is_constant(listed: list[Binding]) -> bool:
+    """Whether a name with these bindings in a function means the same all through it."""
+    return not listed or (len(listed) == 1 and listed[0].kind not in TESTS)
 
 
 def _is_vague(value: Value) -> bool:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from tree_sitter import Node
-
+from metes.languages.lazy import lazy
 from metes.languages.parsing import SourceFile
 from metes.languages.python.calls.inference import Inference
 from metes.languages.python.calls.scopes import Scope
@@ -35,6 +34,7 @@ from metes.languages.resolver import (
     Resolver,
 )
 
+_LOOK_BACK = 200
 _WORD = rb"[\w\x80-\xff]+"
 
 
@@ -42,6 +42,8 @@ class PythonResolver(Resolver):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._ask = Inference(project)
+        self.memo = self._ask.memo
+        self._callable_classes: set[str] = set()
         self._links: dict[Value, Link] = {None: UNKNOWN}
 
     @cached_property
@@ -56,7 +58,10 @@ class PythonResolver(Resolver):
         link = self._link(self._ask.expressions.infer(site.node, scope))
         if link.resolution != "exact" or site.node.type != "attribute":
             return link
-        return self._through_owner(link, site, site.node.children[0], scope)
+        is_declared = link.targets[0].symbol.bare_name == site.name
+        if is_declared and (not link.dispatched or file.data.endswith(b"self.", 0, site.name_at)):
+            return link
+        return self._through_owner(link, site, is_declared, scope)
 
     def overrides(self, target: Definition) -> Iterable[Definition]:
         method = self._ask.scopes(target.file).definitions.get(target.symbol.start)
@@ -64,15 +69,21 @@ class PythonResolver(Resolver):
         is_private = name.startswith("__") and not name.endswith("__")
         if cls is None or cls.kind != "class" or is_private or target.symbol.kind == "class":
             return []
-        classes = [*self._overriding(cls, name), *self._implementing(cls)]
+        classes = [*self._overriding(cls, name, is_variable=False), *self._implementing(cls)]
         members = (self._ask.members.of(Instance(other), name.encode()) for other in classes)
         return [found for member in members for found in self._link(member).targets]
 
     def aliases(self, file: SourceFile, name: str) -> Iterable[str]:
+        if name == "__call__":
+            # It runs when an instance is called, under whatever name holds the instance.
+            symbols = file.outline.symbols
+            methods = [it for it in symbols if it.bare_name == name and it.parent >= 0]
+            classes = {symbols[method.parent].bare_name for method in methods}
+            self._callable_classes |= classes
+            return sorted(classes)
         word = re.escape(name.encode())
-        renamed = rb"%s(?<!\w%s)[ \t]+as[ \t]+(%s)" % (word, word, _WORD)
-        found = set(re.findall(renamed, file.data))
-        found.update(_assigned_from(file.data, word))
+        found = set(re.findall(rb"%s(?<!\w%s)[ \t]+as[ \t]+(%s)" % (word, word, _WORD), file.data))
+        found.update(_holders(file.data, word, with_instances=name in self._callable_classes))
         return sorted(alias.decode("utf-8", "replace") for alias in found)
 
     def local_aliases(self, file: SourceFile, name: str) -> Iterable[str]:
@@ -115,11 +126,9 @@ class PythonResolver(Resolver):
             return _any_of([self._link(option) for option in callee.options])
         return UNKNOWN
 
-    def _through_owner(self, link: Link, site: CallSite, node: Node, scope: Scope) -> Link:
+    def _through_owner(self, link: Link, site: CallSite, is_declared: bool, scope: Scope) -> Link:
         """Adjust an exact link to `owner.name` by what a subclass of the owner can change."""
-        is_declared = link.targets[0].symbol.bare_name == site.name
-        if is_declared and (not link.dispatched or scope.text(node) == b"self"):
-            return link
+        node = site.node.children[0]
         owner = self._ask.expressions.infer(node, scope)
         instance = owner.instance if isinstance(owner, Type) else owner
         is_named_class = isinstance(owner, Type) and scope.text(node).endswith(_name_of(instance))
@@ -128,14 +137,17 @@ class PythonResolver(Resolver):
         if is_declared or not isinstance(instance, Instance):
             return link
         # The member is a variable, such as `form_class`, and subclasses may set it otherwise.
-        name = site.name.encode()
-        others = self._overriding(instance.cls, site.name)
-        members = (self._ask.members.of(Instance(other), name) for other in others)
-        return _any_of([link, *map(self._link, members)])
+        return _any_of([link, *self._variants(instance.cls, site.name)])
 
-    def _overriding(self, cls: Scope, member: str) -> Iterator[Scope]:
+    @lazy(())
+    def _variants(self, cls: Scope, name: str) -> tuple[Link, ...]:
+        others = self._overriding(cls, name, is_variable=True)
+        return tuple(self._link(self._ask.members.of(Instance(it), name.encode())) for it in others)
+
+    def _overriding(self, cls: Scope, member: str, is_variable: bool) -> Iterator[Scope]:
         assert cls.symbol
-        for other in self._classes(self._subclasses.overriding(cls.symbol.bare_name, member)):
+        headers = self._subclasses.overriding(cls.symbol.bare_name, member, is_variable)
+        for other in self._classes(headers):
             if other is not cls and cls in self._ask.classes.order(other):
                 yield other
 
@@ -172,9 +184,11 @@ def _name_of(instance: Value) -> tuple[bytes, ...]:
     return tuple(cls.symbol.bare_name.encode() for cls in classes if cls.symbol)
 
 
-def _assigned_from(data: bytes, word: bytes) -> Iterator[bytes]:
-    """The targets of each `a = b.word`, and the names annotated `type[word]`."""
-    for found in re.finditer(rb"%s(?<!\w%s)\b(?![(.])" % (word, word), data):
-        before = data[max(found.start() - 200, 0) : found.start()].rpartition(b"\n")[2]
-        if re.search(rb"(?: = [\w.]*|[tT]ype\[['\"\w.]*)$", before):
+def _holders(data: bytes, word: bytes, with_instances: bool) -> Iterator[bytes]:
+    """The `a` of each `a = b.word` and `a: type[word]`; and of `a = word()` and `a: word` too."""
+    ending = rb"\b(?!\.)" if with_instances else rb"\b(?![(.])"
+    lead = rb"(?: = |[tT]ype\[|: )" if with_instances else rb"(?: = |[tT]ype\[)"
+    for found in re.finditer(rb"%s(?<!\w%s)%s" % (word, word, ending), data):
+        before = data[max(found.start() - _LOOK_BACK, 0) : found.start()].rpartition(b"\n")[2]
+        if re.search(lead + rb"['\"\w.]*$", before):
             yield from re.findall(rb"(%s)(?: = |: )" % _WORD, before)

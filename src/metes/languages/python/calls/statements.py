@@ -17,6 +17,7 @@ from metes.languages.python.syntax import EXTRAS, alias_name, parts
 
 if TYPE_CHECKING:
     from metes.languages.python.calls.scopes import Scope
+    from metes.languages.python.calls.values import Value
 
 _AS = re.compile(rb"as\b")
 _IS_SCRIPT = re.compile(rb"""__name__ *== *['"]__main__['"]""")
@@ -31,6 +32,8 @@ class Body:
         """In source order."""
         self.shared: dict[bytes, str] = {}
         """The names declared `global` or `nonlocal`, each with its keyword."""
+        self.constants: dict[bytes, Value] = {}
+        """The values found for names that mean the same all through the scope."""
         self.returns: list[Node] = []
         self.receiver = b""
         """The name of `self` or `cls`."""
@@ -70,9 +73,19 @@ class Body:
         self.bindings.setdefault(name, []).append(binding)
         return binding
 
-    def _bind(self, target: Node, block: Block, kind: Kind, at: int, value: Node | None) -> None:
+    def _bind(
+        self,
+        target: Node,
+        block: Block,
+        kind: Kind,
+        at: int,
+        value: Node | None,
+        header: Node | None = None,
+    ) -> None:
+        is_async = bool(header and self._scope.data.startswith(b"async", header.start_byte))
         for name, steps in syntax.targets(target):
-            self._add(self._scope.text(name), block, kind, at, value).steps = steps
+            binding = self._add(self._scope.text(name), block, kind, at, value)
+            binding.steps, binding.is_async = steps, is_async
 
     def _bind_parameters(self, scope: Scope, top: Block) -> None:
         in_class = scope.kind == "function" and scope.parent and scope.parent.kind == "class"
@@ -86,7 +99,7 @@ class Body:
 
     def _bind_loop_target(self, loop: Node, block: Block, at: int) -> None:
         if target := loop.child_by_field_name("left"):
-            self._bind(target, block, "element", at, loop.child_by_field_name("right"))
+            self._bind(target, block, "element", at, loop.child_by_field_name("right"), loop)
 
     def _bind_walruses(self, walruses: list[Node]) -> None:
         blocks = sorted(self._blocks, key=lambda block: block.start)
@@ -103,7 +116,12 @@ class Body:
             inner, holder = parts(pattern), pattern.parent
             is_nested = holder and holder.type in ("conditional_expression", "lambda")
             self._bind(
-                inner[-1], block, "opaque" if is_nested else kind, pattern.end_byte, inner[0]
+                inner[-1],
+                block,
+                "opaque" if is_nested else kind,
+                pattern.end_byte,
+                inner[0],
+                header,
             )
 
     def _enter(self, holder: Node | None, block: Block) -> None:
@@ -128,17 +146,17 @@ class Body:
     def _expression(self, statement: Node, block: Block) -> None:
         node = statement.child(0)
         while node and node.type == "assignment":
-            target, value = node.children[0], node.child_by_field_name("right")
-            last = value
+            children, end = node.children, node.end_byte
+            target, value = children[0], children[-1]
+            annotation = node.child_by_field_name("type") if children[1].type != "=" else None
+            last = None if annotation == value else value
             while last and last.type == "assignment":
                 last = last.child_by_field_name("right")
             if target.type in ("identifier", "attribute"):
-                binding = self._add(
-                    self._scope.text(target), block, "assigned", node.end_byte, last
-                )
-                binding.annotation = node.child_by_field_name("type")
+                name = self._scope.text(target)
+                self._add(name, block, "assigned", end, last).annotation = annotation
             else:
-                self._bind(target, block, "assigned", node.end_byte, last)
+                self._bind(target, block, "assigned", end, last)
             node = value
 
     def _definition(self, statement: Node, block: Block) -> None:
@@ -233,8 +251,7 @@ class Body:
 
     def _alias(self, statement: Node, block: Block) -> None:
         if name := alias_name(statement):
-            value = statement.child_by_field_name("right")
-            self._add(self._scope.text(name), block, "alias", statement.start_byte, value)
+            self._add(self._scope.text(name), block, "alias", statement.start_byte, statement)
 
 
 def _exits(body: Node | None) -> bool:

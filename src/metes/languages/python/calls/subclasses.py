@@ -4,8 +4,8 @@ Only those that also seem to define the member in question are parsed and checke
 """
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import takewhile
 
 from metes.languages.resolver import Project
 
@@ -14,7 +14,7 @@ _HEADER_END = re.compile(r"\)[ \t]*:")
 _HEADER_LENGTH = 2000
 _RENAMED_IMPORT = re.compile(r" as (\w+)")
 _ASSIGNED_NAME = re.compile(r"\n[ \t]*(\w+) = (?:\w+\.)*(_*[A-Z]\w*)[\[\n]")
-_MEMBER = re.compile(r"def[ \t]+(\w+)|\n[ \t]+(?:self\.)?(\w+)(?: =|:) ")
+_DEF = re.compile(r"def[ \t]+(\w+)")
 _NEXT_AT_MARGIN = re.compile(r"\n(?:class|def) ")
 
 
@@ -33,11 +33,18 @@ class Header:
         )
 
     @cached_property
-    def members(self) -> set[str]:
-        """Holds every name that the class defines, and maybe more."""
-        end = _NEXT_AT_MARGIN.search(self._text, self._start)
-        found = _MEMBER.findall(self._text, self._start, end.start() if end else len(self._text))
-        return {defined or assigned for defined, assigned in found}
+    def methods(self) -> set[str]:
+        """Holds the name of every function in the class, and maybe more."""
+        return set(_DEF.findall(self._text, self._start, self._end))
+
+    def may_assign(self, name: str) -> bool:
+        endings = (" =", "=", ":")
+        return any(self._text.find(name + it, self._start, self._end) >= 0 for it in endings)
+
+    @cached_property
+    def _end(self) -> int:
+        following = _NEXT_AT_MARGIN.search(self._text, self._start)
+        return following.start() if following else len(self._text)
 
 
 class Subclasses:
@@ -45,20 +52,28 @@ class Subclasses:
         self._named: dict[str, list[Header]] = {}
         self._deriving: dict[str, list[Header]] = {}
         self._aliases: dict[str, set[str]] = {}
-        self._families: dict[str, dict[str, list[Header]]] = {}
+        self._families: dict[str, list[tuple[Header, list[str]]]] = {}
+        self._lineages: dict[str, list[Header]] = {}
         for path in project.paths_mentioning("class"):
             if path.lower().endswith((".py", ".pyi")):
                 self._read(path, project.text(path) or "")
 
-    def overriding(self, cls: str, member: str) -> list[Header]:
+    def overriding(self, cls: str, member: str, is_variable: bool) -> list[Header]:
         """The classes that may derive from one called `cls`, and may have their own `member`."""
-        if cls not in self._families:
-            self._families[cls] = self._by_member(cls)
-        return self._families[cls].get(member, [])
+
+        def has(header: Header) -> bool:
+            return member in header.methods or (is_variable and header.may_assign(member))
+
+        @cache
+        def brings(mixin: str) -> bool:
+            return any(map(has, self._lineage(mixin)))
+
+        family = self._family(cls)
+        return [header for header, mixins in family if has(header) or any(map(brings, mixins))]
 
     def having(self, members: set[str]) -> list[Header]:
         """The classes that may define all of these."""
-        return [it for found in self._named.values() for it in found if members <= it.members]
+        return [it for found in self._named.values() for it in found if members <= it.methods]
 
     def _read(self, path: str, text: str) -> None:
         for found in _HEADER.finditer(text):
@@ -72,28 +87,32 @@ class Subclasses:
         for alias, original in _ASSIGNED_NAME.findall(text):
             self._aliases.setdefault(original, set()).add(alias)
 
-    def _by_member(self, cls: str) -> dict[str, list[Header]]:
-        names, family = {cls}, {}
-        pending = [cls]
-        while pending:
-            name = pending.pop()
-            headers = self._deriving.get(name, [])
-            family.update(dict.fromkeys(headers))
-            further = {*self._aliases.get(name, ()), *(header.name for header in headers)} - names
-            names |= further
-            pending += further
-        found: dict[str, list[Header]] = {}
-        for header in family:
-            mixins = self._ancestors([base for base in header.bases if base not in names], names)
-            for member in header.members.union(*(mixin.members for mixin in mixins)):
-                found.setdefault(member, []).append(header)
-        return found
-
-    def _ancestors(self, pending: list[str], excluded: set[str]) -> Iterator[Header]:
-        seen = set(pending)
-        while pending:
-            for header in self._named.get(pending.pop(), ()):
-                yield header
-                further = set(header.bases) - seen - excluded
-                seen |= further
+    def _family(self, cls: str) -> list[tuple[Header, list[str]]]:
+        """Each descendant, with its bases that come before the one that makes it so."""
+        if cls not in self._families:
+            names, pending = {cls}, [cls]
+            found: dict[Header, None] = {}
+            while pending:
+                name = pending.pop()
+                headers = self._deriving.get(name, [])
+                found.update(dict.fromkeys(headers))
+                further = {*self._aliases.get(name, ()), *(it.name for it in headers)} - names
+                names |= further
                 pending += further
+            self._families[cls] = [
+                (header, list(takewhile(lambda base: base not in names, header.bases)))
+                for header in found
+            ]
+        return self._families[cls]
+
+    def _lineage(self, name: str) -> list[Header]:
+        """The classes of this name, and their ancestors."""
+        if name not in self._lineages:
+            found = self._lineages[name] = []
+            seen, pending = {name}, [name]
+            while pending:
+                for header in self._named.get(pending.pop(), ()):
+                    found.append(header)
+                    pending += set(header.bases) - seen
+                    seen.update(header.bases)
+        return self._lineages[name]
