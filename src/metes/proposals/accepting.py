@@ -1,6 +1,7 @@
 """Accepting a proposal: every file and the status change together, or nothing does."""
 
 from metes.claims.desk import open_desk
+from metes.errors import MetesError
 from metes.proposals import records
 from metes.proposals.journal import Journal, locked
 from metes.proposals.landing import Landing, all_lost
@@ -13,19 +14,20 @@ from metes.store.ledger.proposals import ProposalRow
 from metes.workspace import Workspace
 
 _REFUSED = "Nothing was changed."
+_QUEUE_SECONDS = 600
+"""Long, because the lock is not fair, and a busy swarm keeps it taken."""
 
 
 def accept(workspace: Workspace, proposal_id: str) -> ProposalResult:
     records.look_up(workspace, proposal_id)
-    with locked(workspace.root):
+    with open_desk(workspace, write=False) as desk:
+        row = records.find_open(desk, proposal_id, "accepted")
+        plan = decode_plan(desk.tx, rows.plan_of(desk.tx, row.id))
+    landing = Landing(workspace, row, plan)
+    with locked(workspace.root, _QUEUE_SECONDS):
         settle(workspace)
         # Merging needs only this work tree's lock, which leaves the store free for claims.
-        with open_desk(workspace, write=False) as desk:
-            row = records.find_open(desk, proposal_id, "accepted")
-            plan = decode_plan(desk.tx, rows.plan_of(desk.tx, row.id))
-            if lost := all_lost(desk, row):
-                raise refusal(_REFUSED, lost)
-        landing = Landing(workspace, row, plan)
+        _merge(workspace, landing, row)
         journal = Journal(workspace.root, row.id, landing.writes)
         try:
             row = _commit(workspace, landing, journal)
@@ -39,6 +41,17 @@ def accept(workspace: Workspace, proposal_id: str) -> ProposalResult:
         warnings=landing.check.result().warnings or None,
         written=[write.path for write in landing.writes],
     )
+
+
+def _merge(workspace: Workspace, landing: Landing, row: ProposalRow) -> None:
+    try:
+        landing.merge()
+    except MetesError:
+        # An earlier accept, or a lost claim, says more than the change of text that it led to.
+        with open_desk(workspace, write=False) as desk:
+            if lost := all_lost(desk, records.find_open(desk, row.id, "accepted")):
+                raise refusal(_REFUSED, lost) from None
+        raise
 
 
 def _commit(workspace: Workspace, landing: Landing, journal: Journal) -> ProposalRow:

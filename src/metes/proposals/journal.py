@@ -18,7 +18,6 @@ from metes.files.root import Root
 from metes.files.writing import sync_folder, write_durably
 from metes.proposals.plan import pack, unpack
 from metes.store.location import make_folder
-from metes.store.sqlite import WAIT_SECONDS
 
 _FORMAT = 1
 _WRITTEN = b"written\n"
@@ -37,12 +36,12 @@ class Write(NamedTuple):
 
 
 @contextmanager
-def locked(root: Root) -> Iterator[None]:
+def locked(root: Root, wait: float) -> Iterator[None]:
     """This work tree's turn to accept. SQLite's lock is portable, and ends with its process."""
     path = f"{root.journal}.lock"
     try:
         make_folder(os.path.dirname(path))
-        lock = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
+        lock = sqlite3.connect(path, timeout=wait, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise _no_lock(path, error) from None
     with closing(lock):
@@ -206,7 +205,8 @@ class Journal:
 
 
 def _no_lock(path: str, error: Exception) -> MetesError:
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+        return SetupError("accept_busy", "Another accept is holding this work tree. Try again.")
     return SetupError(
-        "write_error",
-        f"Can't lock {path}: {error}. Check the permissions, or wait for the other accept to end.",
+        "write_error", f"Can't lock {path}: {error}. Check the disk and the permissions."
     )

@@ -19,14 +19,22 @@ from metes.workspace import Workspace
 
 
 class Landing:
-    """What accepting a proposal here would write. Making one raises if it can't be applied."""
+    """What accepting a proposal here would write. Call `merge`, then `judge`."""
+
+    check: Check
 
     def __init__(self, workspace: Workspace, row: ProposalRow, plan: Plan) -> None:
-        self._workspace, self._row = workspace, row
+        self._workspace, self._row, self._plan = workspace, row, plan
         self._proposed = {file.path: file.edit(workspace) for file in plan.files}
         self.writes: list[Write] = []
-        edits = [self._edit(file, set(plan.held[file.path])) for file in plan.files]
-        self.check = Check(workspace, edits)
+        for change in self._proposed.values():
+            # Parse now, before it is anyone's turn that the time would be taken from.
+            _ = change.is_broken
+
+    def merge(self) -> None:
+        """Work out the writes from the files as they are now. Raises if it can't be applied."""
+        edits = [self._edit(file, set(self._plan.held[file.path])) for file in self._plan.files]
+        self.check = Check(self._workspace, edits)
         require_valid_syntax(self.check.edits)
 
     def judge(self, desk: Desk) -> list[Finding]:
@@ -51,7 +59,7 @@ class Landing:
             excused=excused,
         )
         lost = [verdict.loss(hold) for hold in pinned if not hold.is_live]
-        if lost and check.violations:
+        if lost and (check.violations or not live):
             explained = ("claim_required", "claim_lost")
             check.violations = lost + [v for v in check.violations if v.code not in explained]
         return check.violations
@@ -74,7 +82,7 @@ class Landing:
 
     def _version(self, change: FileEdit, raw: bytes | None) -> Version:
         known = (side for side in (change.before, change.after) if side.raw == raw)
-        return next(known, None) or Version(self._workspace, change.path, raw)
+        return next(known, None) or change.before.with_content(raw)
 
     def _mode(self, path: str) -> int | None:
         absolute = self._workspace.root.join(path)

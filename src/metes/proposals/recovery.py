@@ -1,5 +1,7 @@
 """Cleaning up after an accept that didn't finish."""
 
+import os
+import time
 from contextlib import suppress
 
 from metes.claims.edits.edit import FileEdit, Version
@@ -7,13 +9,24 @@ from metes.errors import MetesError, SetupError
 from metes.proposals.journal import Journal, locked
 from metes.proposals.merging import merge
 from metes.proposals.records import look_up
+from metes.store.sqlite import WAIT_SECONDS
 from metes.workspace import Workspace
+
+_GLANCE_SECONDS = 0.01
 
 
 def recover(workspace: Workspace) -> None:
     """Wait for an accept that is under way, or settle one that died. Never fails the request."""
-    with suppress(MetesError), locked(workspace.root):
-        settle_if_possible(workspace)
+    deadline = time.monotonic() + WAIT_SECONDS
+    # A live accept removes its journal within moments, though others may keep the lock for long.
+    while os.path.lexists(workspace.root.journal) and time.monotonic() < deadline:
+        try:
+            with locked(workspace.root, _GLANCE_SECONDS):
+                settle_if_possible(workspace)
+            return
+        except MetesError as error:
+            if error.code != "accept_busy":
+                return
 
 
 def settle_if_possible(workspace: Workspace) -> None:

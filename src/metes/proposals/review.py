@@ -27,8 +27,9 @@ def review(workspace: Workspace, proposal_id: str) -> Review:
         plan = decode_plan(desk.tx, rows.plan_of(desk.tx, row.id))
         violations = all_lost(desk, row)
     warnings: list[Finding] = []
+    landing = Landing(workspace, row, plan)
     try:
-        landing = Landing(workspace, row, plan)
+        landing.merge()
     except SetupError:
         raise
     except MetesError as error:

@@ -26,6 +26,10 @@ class Version:
         self.raw = raw
         self.exists = raw is not None
 
+    def with_content(self, raw: bytes | None) -> Version:
+        """Another version of the same file."""
+        return self if raw == self.raw else Version(self._workspace, self.path, raw)
+
     @cached_property
     def file(self) -> SourceFile | None:
         """None unless it is source code of a size that is parsed."""

@@ -80,6 +80,20 @@ def _joined(hunk: Hunk, blocks: list[_Block]) -> _Block:
     return _Block(blocks[0].start, above, old, new, below, hunk.heading)
 
 
+def _import_as_wanted(block: _Block, present: bytes) -> bytes:
+    """The import statement as the block would have it; empty unless it only adds to this one."""
+    old, new = b"".join(block.old), b"".join(block.new)
+    if not extends(old, new):
+        return b""
+    if extends(old, present):
+        return new
+    # The last line of a list with no trailing comma changes whenever a name is appended.
+    if block.above and (at := present.find(block.above[-1] + old.rstrip() + b",")) >= 0:
+        at += len(block.above[-1])
+        return present[:at] + new.rstrip() + present[at + len(old.rstrip()) :]
+    return b""
+
+
 class _Placer:
     """Walks down the file, building the text without the changes and the text with them."""
 
@@ -106,20 +120,17 @@ class _Placer:
 
     def grow_import(self, block: _Block) -> bool:
         """Add a block's names to an import statement that someone else has added to as well."""
-        old, new = b"".join(block.old), b"".join(block.new)
-        if not extends(old, new):
-            return False
         line_of = self._version.source.line_of
         for start, end in self._version.imports:
             first, stop = line_of(start) - 1, line_of(end - 1)
             present = b"".join(self._lines[first:stop])
-            if first >= self._done and extends(old, present):
-                missing = read_statement(new).facts - read_statement(present).facts
-                if grown := with_facts(present, new, missing):
-                    self._before += self._lines[self._done : stop]
-                    self._after += [*self._lines[self._done : first], grown]
-                    self._done, self._shift = stop, stop - block.start - len(block.old)
-                    return True
+            model = _import_as_wanted(block, present) if first >= self._done else b""
+            missing = read_statement(model).facts - read_statement(present).facts
+            if model and (grown := with_facts(present, model, missing)):
+                self._before += self._lines[self._done : stop]
+                self._after += [*self._lines[self._done : first], grown]
+                self._done, self._shift = stop, stop - block.start - len(block.old)
+                return True
         return False
 
     def finish(self) -> tuple[bytes, bytes]:
@@ -204,11 +215,20 @@ class _Placer:
             return self._only(spots, block)
         places = list(self._spots(block, made=False))
         inside = [spot for spot in places if self._fits_its_symbol(block, spot.at, spot.at)]
-        return (
-            self._only(inside, block)
-            or self._only([spot for spot in places if self._follows(block, spot.at)], block)
-            or self._only([spot for spot in places if self._precedes(block, spot.at)], block)
-        )
+        if spot := self._only(inside, block):
+            return spot
+        spot = self._only([spot for spot in places if self._follows(block, spot.at)], block)
+        if spot and self._stands_alone(block, spot.at):
+            return spot
+        return self._only([spot for spot in places if self._precedes(block, spot.at)], block)
+
+    def _stands_alone(self, block: _Block, at: int) -> bool:
+        """Whether lines added here leave what follows alone, as a decorator or a doc would not."""
+        version = self._version
+        trial = version.with_content(b"".join([*self._lines[:at], *block.new, *self._lines[at:]]))
+        end = at + len(block.new)
+        joins = any(at < symbol.leading_line <= end < symbol.last_line for symbol in trial.symbols)
+        return not joins and (version.is_broken or not trial.is_broken)
 
     def _fits_its_symbol(self, block: _Block, start: int, end: int) -> bool:
         filled = [n for n in range(start, end) if self._lines[n].strip()] or [start - 1, start]

@@ -122,7 +122,9 @@ def _contents(workspace: Workspace, blobs: set[str]) -> dict[str, bytes]:
 
 
 def _git(workspace: Workspace, *arguments: str, feed: bytes = b"") -> bytes:
-    done = run_git(workspace.root.path, *arguments, feed=feed, hook_index=True)
+    # `git commit -a` keeps the index of the running commit in another file.
+    index = os.environ.get("GIT_INDEX_FILE")
+    done = run_git(workspace.root.path, *arguments, feed=feed, index=index)
     if done is None or done.returncode:
         cause = done.stderr.decode("utf-8", "replace").strip() if done else "git can't be run"
         raise SetupError("git_failed", f"Can't read the index: {cause}. Pass a patch instead.")
