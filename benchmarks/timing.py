@@ -1,6 +1,7 @@
 """What the timing benchmarks share: baselines, interleaved runs, an MCP client and tables."""
 
 import contextlib
+import itertools
 import json
 import os
 import statistics
@@ -226,7 +227,7 @@ def megabytes(size: int) -> str:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A Markdown table, and a blank line."""
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")
+    """A Markdown table, each row as soon as it comes, and a blank line."""
+    for row in itertools.chain([header, ["---"] * len(header)], rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
     print(flush=True)

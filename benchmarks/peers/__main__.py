@@ -39,9 +39,9 @@ def main() -> None:
         for tool in (Metes, *map(PEERS.get, options.peers)):
             folder = Path(scratch).resolve() / tool.__name__
             peers.append(tool(git_copy(tree, folder / "tree"), folder / "home"))
-        rows = [_cells(row, peers) for row in _measure(peers, tree)]
-    print(f"{options.folder or DJANGO}. The best of each row is in bold.\n")
-    print_table(["", *(peer.name for peer in peers)], rows)
+        print(f"{options.folder or DJANGO}. The best of each row is in bold.\n")
+        rows = (_cells(row, peers) for row in _measure(peers, tree))
+        print_table(["", *(peer.name for peer in peers)], rows)
 
 
 def _measure(peers: Sequence[Peer], tree: Path) -> Iterator[race.Row]:
