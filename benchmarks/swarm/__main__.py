@@ -13,7 +13,7 @@ from benchmarks.corpus import Tree, git_copy
 from benchmarks.swarm.agents import Branching, Claiming
 from benchmarks.swarm.work import Task, faults, plan
 
-TREE = Tree("pypi", "rich", "14.0.0")
+TREE = Tree("pypi", "httpx", "0.28.1")
 MODES = {"symbol": "Symbol claims", "file": "File claims", "git": "Git branches"}
 
 

@@ -5,12 +5,18 @@ import pytest
 from metes.languages.registry import LABELS
 from tests.edits.support import Project, changed, diff, refused
 
-C = "#include <a.h>\n\nint one(void) {\n  return 1;\n}\n/** Two. */\nint two(void) {\n  return 2;\n}\n"
+C = (
+    "#include <a.h>\n\nint one(void) {\n  return 1;\n"
+    "}\n/** Two. */\nint two(void) {\n  return 2;\n}\n"
+)
 SCRIPT = (
     'import { a } from "m";\n\nexport class K {\n  one() {\n    return 1;\n  }\n'
     "  /** Two. */\n  two() {\n    return 2;\n  }\n}\n"
 )
-MEMBERS = "class K {\n  int one() {\n    return 1;\n  }\n  /** Two. */\n  int two() {\n    return 2;\n  }\n}\n"
+MEMBERS = (
+    "class K {\n  int one() {\n    return 1;\n  }\n"
+    "  /** Two. */\n  int two() {\n    return 2;\n  }\n}\n"
+)
 
 
 def lines(template):
@@ -30,19 +36,22 @@ SOURCES = {
     "csharp": ("f.cs", f"using a;\n\n{MEMBERS}", [lines("using {};\n")]),
     "go": (
         "f.go",
-        'package p\n\nimport "a"\n\nfunc one() int {\n\treturn 1\n}\n// Two.\nfunc two() int {\n\treturn 2\n}\n',
+        'package p\n\nimport "a"\n\nfunc one() int {\n'
+        "\treturn 1\n}\n// Two.\nfunc two() int {\n\treturn 2\n}\n",
         [lines('import "{}"\n'), ('import "a"\n', *GO_GROUP[1:]), GO_GROUP],
     ),
     "java": ("K.java", f"import p.a;\n\n{MEMBERS}", [lines("import p.{};\n")]),
     "javascript": ("f.js", SCRIPT, [listed('import {{ {} }} from "m";\n')]),
     "kotlin": (
         "f.kt",
-        "import p.a\n\nfun one(): Int {\n  return 1\n}\n/** Two. */\nfun two(): Int {\n  return 2\n}\n",
+        "import p.a\n\nfun one(): Int {\n  return 1\n}\n"
+        "/** Two. */\nfun two(): Int {\n  return 2\n}\n",
         [lines("import p.{}\n")],
     ),
     "php": (
         "f.php",
-        "<?php\nuse p\\a;\n\nfunction one() {\n  return 1;\n}\n/** Two. */\nfunction two() {\n  return 2;\n}\n",
+        "<?php\nuse p\\a;\n\nfunction one() {\n  return 1;\n"
+        "}\n/** Two. */\nfunction two() {\n  return 2;\n}\n",
         [lines("use p\\{};\n"), listed("use p\\{{{}}};\n")],
     ),
     "python": (
@@ -52,17 +61,20 @@ SOURCES = {
     ),
     "ruby": (
         "f.rb",
-        'require "a"\n\nclass K\n  def one\n    return 1\n  end\n  # Two.\n  def two\n    return 2\n  end\nend\n',
+        'require "a"\n\nclass K\n  def one\n    return 1\n'
+        "  end\n  # Two.\n  def two\n    return 2\n  end\nend\n",
         [lines('require "{}"\n')],
     ),
     "rust": (
         "f.rs",
-        "use p::a;\n\nfn one() -> u8 {\n    return 1;\n}\n/// Two.\nfn two() -> u8 {\n    return 2;\n}\n",
+        "use p::a;\n\nfn one() -> u8 {\n    return 1;\n"
+        "}\n/// Two.\nfn two() -> u8 {\n    return 2;\n}\n",
         [lines("use p::{};\n"), ("use p::a;\n", *listed("use p::{{{}}};\n")[1:])],
     ),
     "swift": (
         "f.swift",
-        "import a\n\nfunc one() -> Int {\n  return 1\n}\n/// Two.\nfunc two() -> Int {\n  return 2\n}\n",
+        "import a\n\nfunc one() -> Int {\n  return 1\n}\n"
+        "/// Two.\nfunc two() -> Int {\n  return 2\n}\n",
         [lines("import {}\n")],
     ),
     "typescript": (
