@@ -1,9 +1,11 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["tests.stores"]
+from tests.support import PROJECT, commit_all
 
 settings.register_profile(
     "seeded",
@@ -29,6 +31,12 @@ def isolated(tmp_path_factory, monkeypatch):
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """A git repository that holds the manual's example project."""
+    return commit_all(shutil.copytree(PROJECT / "examples" / "shop", tmp_path / "shop"))
 
 
 @pytest.hookimpl(wrapper=True)

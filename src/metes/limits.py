@@ -28,6 +28,10 @@ LONGEST_CLAIM_SECONDS = 7 * 24 * 3600
 PROPOSAL_SECONDS = 24 * 3600
 """How long an open proposal keeps its claims alive."""
 
+ENTITIES_A_PAGE = 200
+HTTP_WAIT_SECONDS = 30
+"""How long a claim over HTTP may wait. It holds one of the server's threads meanwhile."""
+
 PATCH_BYTES = 4 * 1024 * 1024
 REQUEST_BYTES = 8 * 1024 * 1024
 """An HTTP body: room for the largest patch, escaped as JSON."""

@@ -37,9 +37,9 @@ class Record:
         self.__dict__.update(fields)
 
     @classmethod
-    def required_fields(cls) -> list[str]:
-        """The fields that have no default."""
-        return [name for name, default in cls._defaults.items() if default is _REQUIRED]
+    def fields(cls) -> dict[str, bool]:
+        """Each field, and whether it is always in the JSON."""
+        return {name: default is not None for name, default in cls._defaults.items()}
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""

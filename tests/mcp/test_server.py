@@ -2,23 +2,17 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 import pytest
 
 from tests.mcp.client import serve
-from tests.support import METES, PROJECT, commit_all, git, program, write_files
-
-
-@pytest.fixture
-def root(tmp_path):
-    return commit_all(shutil.copytree(PROJECT / "examples" / "shop", tmp_path / "shop"))
+from tests.support import METES, git, program, write_files
 
 
 @pytest.mark.parametrize("arguments", [(), ("--reviewer",)], ids=["agent", "reviewer"])
-def test_the_tools_are_few_small_and_annotated(root, arguments):
-    with serve(root, *arguments) as session:
+def test_the_tools_are_few_small_and_annotated(shop, arguments):
+    with serve(shop, *arguments) as session:
         tools = session.tools()
         assert len(session.client.instructions) < 500
     assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
@@ -36,8 +30,8 @@ def test_the_tools_are_few_small_and_annotated(root, arguments):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_reading_tools_answer_and_a_failure_ends_nothing(root, mode):
-    with serve(root, mode=mode) as session:
+def test_reading_tools_answer_and_a_failure_ends_nothing(shop, mode):
+    with serve(shop, mode=mode) as session:
         for tool, arguments, code in [
             ("get_symbol", {}, "invalid_symbol_id"),
             ("get_symbol", {"symbol_id": "../a.py::f"}, "path_outside_repo"),
@@ -58,27 +52,27 @@ def test_reading_tools_answer_and_a_failure_ends_nothing(root, mode):
         )
 
 
-def test_the_server_follows_an_agent_into_another_work_tree(root):
-    with serve(root) as session:
-        git(root, "worktree", "add", "-q", "../topic")
-        other = write_files(root.parent / "topic", {"new.py": "def fresh(): ...\n"})
+def test_the_server_follows_an_agent_into_another_work_tree(shop):
+    with serve(shop) as session:
+        git(shop, "worktree", "add", "-q", "../topic")
+        other = write_files(shop.parent / "topic", {"new.py": "def fresh(): ...\n"})
         result = session.call("get_symbol", symbol_id=f"{other}/new.py::fresh")
         found = session.call("search_symbols", query="fresh", repo=result["repo"])
     assert found["results"][0]["symbol_id"] == result["symbol_id"] == "new.py::fresh"
 
 
-def test_a_git_that_reads_its_input_and_chatters_leaves_the_protocol_alone(root, monkeypatch):
+def test_a_git_that_reads_its_input_and_chatters_leaves_the_protocol_alone(shop, monkeypatch):
     script = f'#!/bin/sh\ncat >>"$0.input"\necho noise >&2\nexec {program("git")} "$@"\n'
-    folder = write_files(root.parent / "bin", {"git": script})
+    folder = write_files(shop.parent / "bin", {"git": script})
     (folder / "git").chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
-    with serve(root) as session:
+    with serve(shop) as session:
         assert session.call("search_symbols", query="receipt")["results"]
         assert session.call("get_symbol", symbol_id="shop/till.py::receipt")["verified"]
     assert (folder / "git.input").read_bytes() == b""
 
 
-def test_only_the_protocol_is_printed_and_the_server_ends_with_its_client(root):
+def test_only_the_protocol_is_printed_and_the_server_ends_with_its_client(shop):
     hello = {
         "protocolVersion": "2025-06-18",
         "capabilities": {},
@@ -86,7 +80,7 @@ def test_only_the_protocol_is_printed_and_the_server_ends_with_its_client(root):
     }
     request = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*METES, "mcp"], cwd=root, **pipes) as server:
+    with subprocess.Popen([*METES, "mcp"], cwd=shop, **pipes) as server:
         print("not json", json.dumps(request), sep="\n", file=server.stdin, flush=True)
         while (message := json.loads(server.stdout.readline())).get("id") != 1:
             assert message["jsonrpc"] == "2.0"

@@ -4,22 +4,27 @@ import os
 import subprocess
 
 # Set inside git's own hooks, where they would point every call at the committing work tree.
-_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_REPOSITORY_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+)
 _TIMEOUT_SECONDS = 120
 
 
 def run_git(
-    folder: str, *arguments: str, feed: bytes = b"", hook_index: bool = False
+    folder: str, *arguments: str, feed: bytes = b"", index: str | None = None
 ) -> subprocess.CompletedProcess[bytes] | None:
     """Run git in `folder`. None means that there is no git to run, or that it hung.
 
-    The child never inherits standard input, which may be a protocol stream. With `hook_index`
-    it sees the index that the running commit uses, which `git commit -a` keeps in another file.
+    The child never inherits standard input, which may be a protocol stream. `index` is a file
+    to use in place of the work tree's own index.
     """
     environment = {k: v for k, v in os.environ.items() if k not in _REPOSITORY_VARIABLES}
     environment["GIT_OPTIONAL_LOCKS"] = "0"
-    index = environment.pop("GIT_INDEX_FILE", None)
-    if index and hook_index:
+    if index:
         environment["GIT_INDEX_FILE"] = os.path.abspath(index)
     try:
         return subprocess.run(

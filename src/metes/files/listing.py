@@ -37,6 +37,21 @@ def list_names(root: Root, under: str = "", wanted: Callable[[str], bool] = bool
     return sorted(filter(admits, set(filter(wanted, _names(root, under.strip("/"))))))
 
 
+def is_listed_folder(root: Root, folder: str) -> bool:
+    """Whether a file that was made in the folder would be listed."""
+    from metes.files.ignoring import is_ignored, rules_above
+
+    entries = entries_of(root.join(folder))
+    if ".git" in entries or is_dependency(folder, entries):
+        return False
+    new_file = f"{folder}/file"
+    # Most such folders are plainly ignored, which spares asking git.
+    rules = rules_above(root, new_file)
+    if rules is None or rules.ignores(root.prefix + new_file, False):
+        return False
+    return _admission(root, load_config(root))(new_file) and not is_ignored(root, new_file)
+
+
 def is_dependency(folder: str, entries: Iterable[str]) -> bool:
     """Whether a folder with these entries is left out when there is no git to say."""
     name = folder.rstrip("/").rpartition("/")[2]
@@ -134,29 +149,15 @@ def is_second_work_tree(root: Root, nested: Checkout) -> bool:
 
 def _own_names(root: Root, under: str) -> list[str]:
     """The files of one repository or plain folder, and its nested repositories as `name/`."""
-    names = _ask_git(root, under) if root.checkout else None
+    from metes.files.git_names import git_names
+
+    names = git_names(root, root.checkout.git_dir, under) if root.checkout else None
     if names:
         return names
     from metes.files.ignoring import standing_alone
 
     root = standing_alone(root)
     return names if names is not None and root.checkout else list(_walk(root, under))
-
-
-def _ask_git(root: Root, under: str) -> list[str] | None:
-    from metes.files.git import git_output
-
-    options = ("-z", "-t", "--stage", "--others", "--exclude-standard")
-    output = git_output(root.path, "--literal-pathspecs", "ls-files", *options, "--", under or ".")
-    if output is None:
-        return None
-    # An entry is `? name` when untracked, else `H mode object stage<tab>name`.
-    return [
-        entry[2:]
-        if entry[0] == "?"
-        else entry.partition("\t")[2] + "/" * entry.startswith("160000", 2)
-        for entry in os.fsdecode(output).split("\0")[:-1]
-    ]
 
 
 def _walk(root: Root, under: str) -> Iterator[str]:

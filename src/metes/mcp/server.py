@@ -29,8 +29,15 @@ _PROGRESS_SECONDS = 0.1
 Context = ServerRequestContext[Any]
 
 
-def build_server(repository: Repository, reviewer: bool = False) -> Server[Any]:
-    """A server on `repository`. Only a `reviewer` is offered accept, reject and revoke."""
+def build_server(
+    repository: Repository,
+    reviewer: bool = False,
+    before_change: Callable[[Any], None] = lambda _: None,
+) -> Server[Any]:
+    """A server on `repository`. Only a `reviewer` is offered accept, reject and revoke.
+
+    `before_change` is given the transport's request, and raises if that may not change anything.
+    """
     tools = {tool.name: tool for tool in offered_tools(reviewer)}
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
@@ -39,7 +46,8 @@ def build_server(repository: Repository, reviewer: bool = False) -> Server[Any]:
     async def call_tool(
         context: Context, request: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        call = partial(_call, repository, tools, request, _reporter(context))
+        allow = partial(before_change, context.request)
+        call = partial(_call, repository, tools, request, allow, _reporter(context))
         # In a thread, so that a long search holds up no other call.
         return await anyio.to_thread.run_sync(call, abandon_on_cancel=True)
 
@@ -70,6 +78,7 @@ def _call(
     repository: Repository,
     tools: dict[str, Tool],
     request: types.CallToolRequestParams,
+    allow_change: Callable[[], None],
     progress: Callable[[int, int], None],
 ) -> types.CallToolResult:
     result: Record | MetesError
@@ -79,6 +88,8 @@ def _call(
             known = ", ".join(tools)
             raise UsageError("unknown_tool", f"No tool {request.name[:80]!r}. There are: {known}.")
         arguments = tool.check(request.arguments or {})
+        if tool.changes(arguments):
+            allow_change()
         if tool.reports_progress:
             arguments["progress"] = progress
         result = tool.call(repository, **arguments)

@@ -37,6 +37,10 @@ class Tool(NamedTuple):
         schema = {"type": "object", "properties": properties}
         return schema | {"required": required} if required else schema
 
+    def changes(self, arguments: dict[str, Any]) -> bool:
+        """Whether a call with these arguments may change anything."""
+        return not self.read_only and arguments.get("action") not in ("list", "show")
+
     def check(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments in their declared types. Null means "not given"."""
         given = {name: value for name, value in arguments.items() if value is not None}

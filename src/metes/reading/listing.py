@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator
 
 from metes.errors import MetesError, UsageError
+from metes.languages.base import Language
 from metes.languages.outline import Outline
 from metes.languages.parsing import SourceFile
 from metes.languages.registry import language_named
@@ -21,8 +22,8 @@ def list_symbols(
     if file is None:
         return Listing(symbols=[])
     outline, label = file.outline, file.language.label
-    if outline.errors and not (partial or file.language.partial_by_default):
-        raise _syntax_error(path, outline)
+    if not partial and (error := strict_failure(path, file.language, outline)):
+        raise error
     rows = [
         ListedSymbol(
             ResourceID=symbol.resource_id(path),
@@ -73,8 +74,8 @@ def export_symbols(
         path, outline = facts.path, facts.outline
         if facts.failure:
             yield failure(path, facts.failure)
-        elif outline and outline.errors and not language_named(facts.language).partial_by_default:
-            yield failure(path, _syntax_error(path, outline))
+        elif outline and (error := strict_failure(path, language_named(facts.language), outline)):
+            yield failure(path, error)
         elif outline:
             for symbol in outline.listing():
                 yield ExportedSymbol(
@@ -89,7 +90,10 @@ def export_symbols(
                 )
 
 
-def _syntax_error(path: str, outline: Outline) -> MetesError:
+def strict_failure(path: str, language: Language, outline: Outline) -> MetesError | None:
+    """Why a strict listing refuses the file, if it does."""
+    if not outline.errors or language.partial_by_default:
+        return None
     line, column = outline.errors[0]
     return MetesError(
         "syntax_error",

@@ -1,0 +1,1 @@
+"""The tree as one ordered list of folders, files and symbols."""

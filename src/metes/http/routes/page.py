@@ -1,0 +1,21 @@
+"""The web page."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import FileResponse
+
+from metes.http.access import Access
+
+FOLDER = Path(__file__).parent.parent / "page"
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+async def page(request: Request) -> Response:
+    response = FileResponse(FOLDER / "index.html", media_type="text/html")
+    access: Access = request.app.state.access
+    if not access.is_local and access.is_link(request):
+        response.set_cookie(*access.cookie(request), httponly=True, samesite="strict")
+    return response
