@@ -11,4 +11,10 @@ SYMBOL_TREES = (
     Tree("npm", "react-aria-components", "1.13.0", "src"),
     Tree("npm", "@types/node", "24.7.0"),
     Tree("npm", "type-fest", "5.0.1"),
+    Tree("npm", "@reduxjs/toolkit", "2.9.0", "src"),
+    Tree("npm", "@tanstack/react-query", "5.90.2", "src"),
+    Tree("npm", "@effect/platform", "0.92.1", "src"),
+    Tree("npm", "ra-ui-materialui", "5.11.4", "src"),
+    Tree("npm", "tldraw", "4.0.3", "src"),
+    Tree("npm", "@angular/core", "20.3.4"),
 )

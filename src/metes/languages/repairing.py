@@ -78,7 +78,7 @@ class Attempt:
         starts = [found.start() for found in re.finditer(rb"/(?=[/*])", self.data)]
         tokens = (lineage[-1] for lineage in lineages(self.root, starts))
         spans = {token.byte_range for token in tokens if token.type in COMMENTS}
-        return _rewritten(self.data, (blank(self.data, start, end) for start, end in spans))
+        return rewritten(self.data, (blank(self.data, start, end) for start, end in spans))
 
     @cached_property
     def suspects(self) -> list[tuple[int, int]]:
@@ -129,6 +129,11 @@ def together(*repairs: Repair) -> Repair:
 def blank(data: bytes, start: int, end: int) -> Rewrite:
     """Spaces over a range, keeping its line breaks."""
     return start, b"\n".join(b" " * len(line) for line in data[start:end].split(b"\n"))
+
+
+def renamed(found: re.Match[bytes], holds: Callable[[Lineage], bool]) -> Guess:
+    """The guess that the match's first group is a name and no keyword. It gets a `_` to start."""
+    return Guess(found.start(1), holds, [(found.start(1), b"_")])
 
 
 def within(*types: str) -> Callable[[Lineage], bool]:
@@ -214,14 +219,15 @@ def _culprits(failed: dict[int, int], candidate: Attempt) -> set[int]:
 def _changed(attempt: Attempt, changes: list[Rewrite | Insertion], parse: Parse) -> Attempt:
     if not changes:
         return attempt
-    data = _rewritten(attempt.data, (it for it in changes if not isinstance(it, Insertion)))
+    data = rewritten(attempt.data, (it for it in changes if not isinstance(it, Insertion)))
     inserted = attempt.inserted.union(it for it in changes if isinstance(it, Insertion))
     if data == attempt.data and inserted == attempt.inserted:
         return attempt
     return Attempt(data, _parse_with(data, sorted(inserted), parse), inserted)
 
 
-def _rewritten(data: bytes, rewrites: Iterable[Rewrite]) -> bytes:
+def rewritten(data: bytes, rewrites: Iterable[Rewrite]) -> bytes:
+    """A copy of the text with the rewrites made."""
     copy = bytearray(data)
     for offset, replacement in rewrites:
         copy[offset : offset + len(replacement)] = replacement

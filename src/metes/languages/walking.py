@@ -4,7 +4,9 @@ from tree_sitter import Node
 
 from metes.languages.nodes import attached_above, first_doc_line, one_line
 
-COMMENTS = frozenset({"comment", "line_comment", "block_comment", "multiline_comment"})
+COMMENTS = frozenset(
+    {"comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment"}
+)
 
 _SEARCHED_BYTES = 4096
 """A longer node is entered unsearched, so deep nesting doesn't scan the same text over and over."""

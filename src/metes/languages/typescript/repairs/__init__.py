@@ -35,7 +35,11 @@ _TYPED: tuple[Repair, ...] = (
     types.mapped_type_shorthand,
     types.variance_annotation,
 )
-_NEAR_ERRORS: tuple[Repair, ...] = (names.keyword_as_name, expressions.escape_in_template)
+_NEAR_ERRORS: tuple[Repair, ...] = (
+    names.keyword_as_name,
+    expressions.escape_in_template,
+    expressions.line_after_arrow_function,
+)
 _JSX: tuple[Repair, ...] = (*_NEAR_ERRORS, expressions.ampersand_in_jsx, names.keyword_in_jsx)
 
 TYPESCRIPT = (together(*_TYPED), together(*_TYPED, *_NEAR_ERRORS))

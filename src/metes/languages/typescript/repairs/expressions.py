@@ -97,6 +97,16 @@ def decimal_after_question_mark(attempt: Attempt) -> Iterator[Guess]:
         yield Guess(found.start(), holds, [Insertion(found.start() + 1, b" ")])
 
 
+def line_after_arrow_function(attempt: Attempt) -> Iterator[Guess]:
+    """A line that starts with a bracket, which can't continue `() => {…}` on the line above."""
+
+    def holds(lineage: Lineage) -> bool:
+        return [node.type for node in lineage[-3:-1]] == ["arrow_function", "statement_block"]
+
+    for found in attempt.matches(rb"\}[ \t]*\n\s*+[(\[`]"):
+        yield Guess(found.start(), holds, [Insertion(found.start() + 1, b";")])
+
+
 def line_break_in_comment(attempt: Attempt) -> Iterator[Guess]:
     """Two statements that nothing parts but a comment with a line break in it."""
     data, code = attempt.data, attempt.code

@@ -1,10 +1,9 @@
 """Repairs for names that the grammars take for keywords. The first letter becomes `_`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from re import Match
 
-from metes.languages.repairing import Attempt, Guess, Lineage
+from metes.languages.repairing import Attempt, Guess, Lineage, renamed
 from metes.languages.typescript.repairs.patterns import END
 
 _START = rb"(?<![\w$.#\x80-\xff])"
@@ -33,7 +32,7 @@ _TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element
 def name_starting_with_in(attempt: Attempt) -> Iterator[Guess]:
     """`in_stock` or `in2` at the start of a line, which is taken for the operator `in`."""
     for found in attempt.matches(rb"\n[ \t]*+(in(?:stanceof)?)[\d_$\x80-\xff]"):
-        yield _renamed(found, lambda _: True)
+        yield renamed(found, lambda _: True)
 
 
 def keyword_as_name(attempt: Attempt) -> Iterator[Guess]:
@@ -44,15 +43,15 @@ def keyword_as_name(attempt: Attempt) -> Iterator[Guess]:
     called = rb"%s(abstract|accessor|unique|using)(?=\s*+[(<!]|\[|[ \t]*\n)" % _START
     for pattern in (contextual, called):
         for found in attempt.matches_near_errors(pattern):
-            yield _renamed(found, partial(_is_name, found[1] not in _TYPE_OPERATORS.split(b"|")))
+            yield renamed(found, partial(_is_name, found[1] not in _TYPE_OPERATORS.split(b"|")))
 
     listed = rb"(?:[(\[{,<]|\.\.\.|asserts )\s*+(%s)%s(?=\s*+(?:[,:?)\]};]|&&|\|\|))"
     for pattern in (listed % (_PREDEFINED, END), rb"%s(%s)(?=\.\w)" % (_START, _PREDEFINED)):
         for found in attempt.matches_near_errors(pattern):
-            yield _renamed(found, partial(_is_name, False))
+            yield renamed(found, partial(_is_name, False))
 
     for found in attempt.matches_near_errors(rb"[\[,]\s*+(%s)(?=\??:)" % _RESERVED):
-        yield _renamed(found, _is_tuple_label)
+        yield renamed(found, _is_tuple_label)
 
 
 def keyword_in_jsx(attempt: Attempt) -> Iterator[Guess]:
@@ -67,11 +66,7 @@ def keyword_in_jsx(attempt: Attempt) -> Iterator[Guess]:
     attribute = rb"""\s(%s)(?==["'{]|\s*+/?>|[:-]\w|\s++[\w-]++=["'{])""" % _RESERVED
     for pattern in (tag, attribute):
         for found in attempt.matches_near_errors(pattern):
-            yield _renamed(found, holds)
-
-
-def _renamed(found: Match[bytes], holds: Callable[[Lineage], bool]) -> Guess:
-    return Guess(found.start(1), holds, [(found.start(1), b"_")])
+            yield renamed(found, holds)
 
 
 def _is_name(may_be_type: bool, lineage: Lineage) -> bool:

@@ -1,0 +1,9 @@
+"""The Kotlin trees: the Android halves of React Native and of libraries for it."""
+
+from benchmarks.corpus import Tree
+
+SYMBOL_TREES = (
+    Tree("npm", "react-native", "0.81.4"),
+    Tree("npm", "expo-modules-core", "3.0.18"),
+    Tree("npm", "react-native-vision-camera", "4.7.2"),
+)

@@ -1,0 +1,10 @@
+"""The Swift trees: Lottie, and the iOS halves of Expo, Capacitor and a camera library."""
+
+from benchmarks.corpus import Tree
+
+SYMBOL_TREES = (
+    Tree("npm", "lottie-ios", "4.4.3"),
+    Tree("npm", "expo-modules-core", "3.0.18"),
+    Tree("npm", "@capacitor/ios", "7.4.3"),
+    Tree("npm", "react-native-vision-camera", "4.7.2"),
+)

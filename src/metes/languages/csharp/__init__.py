@@ -1,0 +1,60 @@
+"""C#."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.csharp.symbols import FILE_NAMESPACE, declarations
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
+
+
+class CSharp(Language):
+    label = "csharp"
+    grammar = ("tree_sitter_c_sharp", "language")
+
+    def prepare(self, data: bytes) -> bytes:
+        if b"#" not in data or not re.search(rb"#[ \t]*if", data):
+            return data
+        from metes.languages.csharp.branches import with_all_branches
+
+        return with_all_branches(data)
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return declarations(root, data)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.csharp.repairs import REPAIRS
+
+        return REPAIRS
+
+    def is_test(self, path: str) -> bool:
+        *folders, name = path.split("/")
+        projects = (folder.endswith(("Tests", ".Test", ".Specs")) for folder in folders)
+        return name.endswith(("Test.cs", "Tests.cs")) or any(projects)
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        pending = [root]
+        while pending:
+            for node in pending.pop().named_children:
+                if node.type in ("using_directive", "extern_alias_directive"):
+                    yield node.byte_range
+                elif node.type == FILE_NAMESPACE:
+                    pending.append(node)
+                elif node.type == "namespace_declaration":
+                    pending += node.children_by_field_name("body")
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.csharp.calls import CSharpResolver
+
+        return CSharpResolver(project)
+
+
+LANGUAGE = CSharp()

@@ -1,0 +1,34 @@
+"""Valid C# that the grammar rejects."""
+
+from collections.abc import Iterator
+
+from metes.languages.repairing import Attempt, Guess, Lineage, renamed, together, within
+
+
+def keyword_as_name(attempt: Attempt) -> Iterator[Guess]:
+    """`async` as a variable: `if (async) { … }`"""
+
+    def holds(lineage: Lineage) -> bool:
+        return lineage[-1].type == "identifier" and not lineage[-2:][0].has_error
+
+    for found in attempt.matches_near_errors(rb"(?<![\w@])(async)(?=\s*+[,;:.?)=&|])"):
+        yield renamed(found, holds)
+
+
+def store_through_moving_pointer(attempt: Attempt) -> Iterator[Guess]:
+    """`*next++ = 1`"""
+    for found in attempt.matches(rb"\*[\w.]++(\+\+|--)\s*+(?=[-+*/|&^]?=[^=])"):
+        yield Guess(found.end(), within("assignment_expression"), [(found.start(1), b"  ")])
+
+
+def semicolon_after_type(attempt: Attempt) -> Iterator[Guess]:
+    """`struct Point { … };`"""
+
+    def holds(lineage: Lineage) -> bool:
+        return lineage[-2:][0].type in ("declaration_list", "enum_member_declaration_list")
+
+    for found in attempt.matches_near_errors(rb"\}\s*+;"):
+        yield Guess(found.start(), holds, [(found.end() - 1, b" ")])
+
+
+REPAIRS = (together(keyword_as_name, semicolon_after_type, store_through_moving_pointer),)

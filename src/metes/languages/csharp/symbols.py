@@ -1,0 +1,139 @@
+"""C#'s declarations."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from metes.languages import nesting
+from metes.languages.base import Declaration
+from metes.languages.nesting import Found, Inside, Reader, Rules, child, start_of
+from metes.languages.nodes import first_doc_line, one_line, text_of
+
+TYPE_KINDS = {
+    f"{kind}_declaration": kind
+    for kind in ("class", "struct", "interface", "enum", "record", "delegate")
+}
+FILE_NAMESPACE = "file_scoped_namespace_declaration"
+_BODIES = frozenset(
+    {
+        "declaration_list",
+        "enum_member_declaration_list",
+        "extension_declaration",
+        "extension_body",
+        "global_statement",
+        FILE_NAMESPACE,
+    }
+)
+_DOC_BYTES = 2000
+
+
+def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
+    namespace = _file_namespace(root, data)
+    if namespace:
+        yield namespace
+    prefix = f"{namespace.owner}.{namespace.name}".lstrip(".") if namespace else ""
+    reach = 0
+    found = nesting.declarations(root, data, _RULES)
+    for one in sorted(found, key=lambda one: (one.start, -one.end)):
+        if one.leading is not None and one.doc.startswith("<"):
+            one = one._replace(doc=_summary(data[one.leading : one.start][:_DOC_BYTES]))
+        if prefix and one.start >= reach:
+            one, reach = one._replace(owner=prefix), one.end
+        yield one
+
+
+def name_of(name: Node, data: bytes) -> str:
+    """An identifier, without the `@` that lets a keyword be one."""
+    return text_of(name, data).removeprefix("@")
+
+
+def _file_namespace(root: Node, data: bytes) -> Declaration | None:
+    """`namespace A.B;` spans only itself, so that an edit below is not an edit of it."""
+    node = child(root, FILE_NAMESPACE)
+    if node is None or (semicolon := child(node, ";")) is None:
+        return None
+    start, end = node.start_byte, semicolon.end_byte
+    for found in _namespace(node, data, Inside()):
+        signature = one_line(data, start, end - 1)
+        described = (found.name, found.kind, start, end, found.name_at, signature)
+        return Declaration(*described, owner=found.owner, minor=True)
+    return None
+
+
+def _summary(comment: bytes) -> str:
+    """The first line of an XML doc comment, with each reference in place of its tag."""
+    text = comment.decode("utf-8", "ignore")
+    text = re.sub(r'<(?:see|\w*paramref) \w+="([^"<>]*)"\s*/>', r"\1", text)
+    return first_doc_line(re.sub(r"</?\w[^<>]*>", "", text))
+
+
+def _namespace(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if name := node.child_by_field_name("name"):
+        owner, _, own = "".join(text_of(name, data).split()).rpartition(".")
+        at = (name.child_by_field_name("name") or name).start_byte
+        body = start_of(node.child_by_field_name("body"))
+        yield Found(own, at, "namespace", body, owner=owner, minor=True, holds="")
+
+
+def _type(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if name := node.child_by_field_name("name"):
+        own, body = name_of(name, data), start_of(node.child_by_field_name("body"))
+        yield Found(own, name.start_byte, TYPE_KINDS[node.type], body, holds=own)
+
+
+def _function(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if node.type == "operator_declaration":
+        name, prefix = node.child_by_field_name("operator"), "operator"
+    elif node.type in ("conversion_operator_declaration", "indexer_declaration"):
+        name, prefix = child(node, "implicit", "explicit", "this"), ""
+    else:
+        name = node.child_by_field_name("name")
+        prefix = "~" if node.type == "destructor_declaration" else ""
+    if name:
+        kind = "method" if inside.container else "function"
+        after = ("constructor_initializer", "block", "arrow_expression_clause", "accessor_list")
+        body = start_of(child(node, *after))
+        own = prefix + name_of(name, data)
+        yield Found(own, name.start_byte, kind, body, container=inside.container)
+
+
+def _property(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    """A property or an event. It is listed if it has code."""
+    name, body = node.child_by_field_name("name"), child(node, "accessor_list")
+    accessors = body.named_children if body else ()
+    has_code = body is None or any(one.child_by_field_name("body") for one in accessors)
+    if name:
+        after = start_of(body or child(node, "arrow_expression_clause"))
+        found = Found(name_of(name, data), name.start_byte, "property", after)
+        yield found._replace(container=inside.container, minor=not has_code)
+
+
+def _fields(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    modifiers = (text_of(part, data) for part in node.children if part.type == "modifier")
+    kind = "const" if "const" in modifiers else "field"
+    variables = child(node, "variable_declaration")
+    for part in variables.named_children if variables else ():
+        if part.type == "variable_declarator":
+            yield from _value(part, data, inside, kind)
+
+
+def _value(node: Node, data: bytes, inside: Inside, kind: str = "const") -> Iterator[Found]:
+    if name := node.child_by_field_name("name"):
+        found = Found(name_of(name, data), name.start_byte, kind, None, start_of(child(node, "=")))
+        yield found._replace(container=inside.container, minor=True)
+
+
+_FUNCTIONS = ("method", "constructor", "destructor", "operator", "conversion_operator", "indexer")
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys(TYPE_KINDS, _type),
+    **dict.fromkeys((f"{kind}_declaration" for kind in _FUNCTIONS), _function),
+    "local_function_statement": _function,
+    "namespace_declaration": _namespace,
+    "property_declaration": _property,
+    "event_declaration": _property,
+    "field_declaration": _fields,
+    "event_field_declaration": _fields,
+    "enum_member_declaration": _value,
+}
+_RULES = Rules(_READERS, _BODIES, attributes=("attribute_list",))

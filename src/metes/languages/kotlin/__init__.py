@@ -1,0 +1,48 @@
+"""Kotlin, and its scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.kotlin.preparing import prepared
+from metes.languages.kotlin.symbols import declarations
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
+
+
+class Kotlin(Language):
+    label = "kotlin"
+    grammar = ("tree_sitter_kotlin", "language")
+
+    def prepare(self, data: bytes) -> bytes:
+        return prepared(data)
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return declarations(root, data)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.kotlin.repairs import REPAIRS
+
+        return REPAIRS
+
+    def is_test(self, path: str) -> bool:
+        *folders, name = path.split("/")
+        source_sets = (folder == "test" or folder.endswith("Test") for folder in folders)
+        return name.endswith(("Test.kt", "Tests.kt", "Spec.kt")) or any(source_sets)
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        return (node.byte_range for node in root.named_children if node.type == "import")
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.kotlin.calls import KotlinResolver
+
+        return KotlinResolver(project)
+
+
+LANGUAGE = Kotlin()

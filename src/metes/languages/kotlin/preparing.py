@@ -1,0 +1,46 @@
+"""Rewriting what Kotlin's grammar misreads with no sign of an error.
+
+It takes `@Target(X) annotation class A` for an expression, loses line ends behind comments, and
+reads the body after `by delegate` as a lambda. Each would move or drop a symbol silently.
+"""
+
+import re
+from collections.abc import Iterator
+
+from metes.languages.kotlin.trivia import NAME, Trivia, match_within_reach, nested
+from metes.languages.repairing import Rewrite, blank, rewritten
+
+_ARGUMENTS = nested(b"(", b")")
+_TYPE_ARGUMENTS = rb"<(?:[^<>{}]|(?<=-)>|<(?:[^<>{}]|(?<=-)>|<[^{}]{0,200}?>)*+>)*+>"
+_CONSTRUCTOR = re.compile(
+    rb"class\s+%s\s*+(?:%s)?\s*+(?:(?:public|private|protected|internal|actual)\s+)*+"
+    rb"(?:constructor\s*+)?\(" % (NAME, _TYPE_ARGUMENTS)
+)
+_ENDS_HEAD = rb"\b(?:val|var|fun|class|interface|object|by|where)\b"
+_HEAD = rb"(?:(?!%s)[^(){};=]|%s)" % (_ENDS_HEAD, _ARGUMENTS)
+_DELEGATION = re.compile(
+    rb"\w+\s(?:%s*+by\b)*?%s*+(by)\s+(?:(?!%s)[^(){};,\n]|%s)++\s*+\{"
+    % (_HEAD, _HEAD, _ENDS_HEAD, _ARGUMENTS)
+)
+
+
+def prepared(data: bytes) -> bytes:
+    trivia = Trivia(data)
+    hidden = [blank(data, *span) for span in (*trivia.comments, *trivia.annotations)]
+    return rewritten(data, [*hidden, *_type_heads(trivia.code)])
+
+
+def _type_heads(code: bytes) -> Iterator[Rewrite]:
+    for keyword in re.finditer(rb"\b(?:class|object)\s", code):
+        start = keyword.start()
+        if code.endswith(b"::", 0, start):
+            continue
+        if found := match_within_reach(_CONSTRUCTOR, code, start):
+            # The grammar ends a class at a line break before its constructor.
+            breaks = re.finditer(b"\n", found[0])
+            yield from ((start + line.start(), b" ") for line in breaks)
+        found = match_within_reach(_DELEGATION, code, start)
+        if found and code[found.end() - 2] in b" \n":
+            # `Sink by file {` becomes `Sink (  file){`.
+            yield found.start(1), b"( "
+            yield found.end() - 2, b")"

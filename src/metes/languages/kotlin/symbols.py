@@ -1,0 +1,127 @@
+"""Kotlin's declarations."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from metes.languages import nesting
+from metes.languages.base import Declaration
+from metes.languages.kotlin.trivia import Trivia
+from metes.languages.nesting import Found, Inside, Reader, Rules, child, start_of
+from metes.languages.nodes import text_of
+
+_TYPE_BODIES = ("class_body", "enum_class_body")
+
+
+def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
+    trivia = Trivia(data)
+    for found in nesting.declarations(root, data, _RULES):
+        start, leading, doc = trivia.above(found.start)
+        yield found._replace(start=start, leading=leading, doc=doc)
+
+
+def name_of(name: Node, data: bytes) -> str:
+    return text_of(name, data).strip("`")
+
+
+def modifiers_of(node: Node, data: bytes) -> set[str]:
+    modifiers = child(node, "modifiers")
+    parts = modifiers.named_children if modifiers else ()
+    return {text_of(part, data) for part in parts if part.type.endswith("_modifier")}
+
+
+def receiver_of(declaration: Node) -> Node | None:
+    """The type that a function or a property extends."""
+    before = None
+    for part in declaration.children:
+        if part.type == ".":
+            return before
+        before = part
+    return None
+
+
+def _class(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if name := child(node, "identifier"):
+        keyword = child(node, "class", "interface", "object", "typealias")
+        kind = (
+            "enum" if "enum" in modifiers_of(node, data) else keyword.type if keyword else "class"
+        )
+        own, body = name_of(name, data), start_of(child(node, *_TYPE_BODIES))
+        yield Found(own, name.start_byte, kind.replace("typealias", "type"), body, holds=own)
+
+
+def _companion(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    """Its members are named as they are called: after the class around it."""
+    name, body = node.child_by_field_name("name"), start_of(child(node, "class_body"))
+    own = name_of(name, data) if name else "Companion"
+    at = (name or child(node, "companion") or node).start_byte
+    yield Found(own, at, "object", body, holds=inside.container or own)
+
+
+def _entry(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if name := child(node, "identifier"):
+        own, body = name_of(name, data), start_of(child(node, "class_body"))
+        found = Found(own, name.start_byte, "const", body, holds=own)
+        yield found._replace(container=inside.container, minor=True)
+
+
+def _function(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if name := node.child_by_field_name("name") or child(node, "constructor", "init"):
+        kind = "method" if inside.among_members else "function"
+        body = start_of(child(node, "function_body", "block", "constructor_delegation_call"))
+        found = Found(name_of(name, data), name.start_byte, kind, body, minor=name.type == "init")
+        yield _placed(found, node, data, inside)
+
+
+def _property(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    """It is listed if it has a getter or a setter with a body."""
+    variable = child(node, "variable_declaration")
+    name = child(variable, "identifier") if variable else None
+    if name and not inside.among_statements:
+        accessors = [part for part in node.named_children if part.type in ("getter", "setter")]
+        has_code = any(child(accessor, "function_body") for accessor in accessors)
+        kind = "const" if "const" in modifiers_of(node, data) else "property"
+        value = start_of(child(node, "=", "property_delegate"))
+        found = Found(name_of(name, data), name.start_byte, kind, None, value, minor=not has_code)
+        if accessors:
+            found = found._replace(body_at=value or accessors[0].start_byte, value_at=None)
+        yield _placed(found, node, data, inside)
+
+
+def _parameter(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    """`val` or `var` makes a property of a primary constructor's parameter."""
+    if child(node, "val", "var") and (name := child(node, "identifier")):
+        found = Found(name_of(name, data), name.start_byte, "property")
+        yield found._replace(container=inside.container, minor=True)
+
+
+def _placed(found: Found, node: Node, data: bytes, inside: Inside) -> Found:
+    """A member is named after its type, and an extension outside types after its receiver."""
+    if inside.among_members:
+        return found._replace(container=inside.container)
+    receiver = receiver_of(node)
+    if receiver and receiver.type == "nullable_type":
+        receiver = child(receiver, "user_type")
+    if receiver is None:
+        return found
+    names = [name_of(part, data) for part in receiver.children if part.type == "identifier"]
+    return found._replace(container="".join(names[-1:]), owner=".".join(names))
+
+
+_READERS: dict[str, Reader] = {
+    "class_declaration": _class,
+    "object_declaration": _class,
+    "type_alias": _class,
+    "companion_object": _companion,
+    "enum_entry": _entry,
+    "function_declaration": _function,
+    "secondary_constructor": _function,
+    "anonymous_initializer": _function,
+    "property_declaration": _property,
+    "class_parameter": _parameter,
+}
+_RULES = Rules(
+    _READERS,
+    bodies=frozenset({*_TYPE_BODIES, "primary_constructor", "class_parameters"}),
+    anonymous_types=("object_literal",),
+)

@@ -1,0 +1,47 @@
+"""Swift."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.nesting import declarations
+from metes.languages.swift.symbols import RULES
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
+
+
+class Swift(Language):
+    label = "swift"
+    grammar = ("tree_sitter_swift", "language")
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return declarations(root, data, RULES)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.swift.repairs import REPAIRS
+
+        return REPAIRS
+
+    def is_test(self, path: str) -> bool:
+        *folders, name = path.split("/")
+        targets = (folder.endswith("Tests") for folder in folders)
+        return name.endswith(("Test.swift", "Tests.swift", "Spec.swift")) or any(targets)
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        return (
+            node.byte_range for node in root.named_children if node.type == "import_declaration"
+        )
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.swift.calls import SwiftResolver
+
+        return SwiftResolver(project)
+
+
+LANGUAGE = Swift()
