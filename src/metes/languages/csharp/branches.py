@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from metes.languages.repairing import Rewrite, blank, rewritten
@@ -55,7 +56,7 @@ def _hidden(group: list[_Branch], code: bytearray) -> Iterator[tuple[int, int]]:
     """The ranges to blank for one `#if`. The last of `group` is its `#endif`."""
     yield from ((branch.start, branch.body) for branch in group)
     live, settled = [], False
-    for branch, following in zip(group, group[1:], strict=False):
+    for branch, following in pairwise(group):
         if settled or branch.condition == b"false":
             yield branch.body, following.start
         else:

@@ -44,7 +44,7 @@ _ANNOTATION = re.compile(
     rb"(?:%s(?![ \t]*(?:->|\?))|[ \t]+\([^(){}]*+\)(?=\s*\n\s*(?:@|fun |class )))?)"
     % (NAME, NAME, nested(b"(", b")", b"{}"))
 )
-_FOLLOWED = re.compile(rb"\s*+[^\s})\],;=]")
+_FOLLOWED = re.compile(rb"(?![(<:.])\s*+[^\s})\],;=]|%s[ \t]*(?:->|\?)" % nested(b"(", b")", b"{}"))
 
 
 class Trivia:
@@ -111,7 +111,7 @@ def _annotations(code: bytes) -> Iterator[Span]:
         at = start + 1
         if found := match_within_reach(_ANNOTATION, code, start):
             at = found.end()
-            if _FOLLOWED.match(code, at) or code.startswith(b"@file", start):
+            if match_within_reach(_FOLLOWED, code, at) or code.startswith(b"@file", start):
                 yield found.span()
 
 

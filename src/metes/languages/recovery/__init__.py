@@ -68,7 +68,7 @@ def _by_layout(
         saved, error = salvage(checker, data, damage)
         declarations += saved
         errors.append(error)
-    trusted = _within(findings.trusted)
+    trusted = _within([(_blanks_before(data, start), end) for start, end in findings.trusted])
     contested = _touches([(conflict.start, conflict.end) for conflict in conflicts])
     reaches = [conflict for conflict in conflicts if checker.language.indented_blocks]
 
@@ -98,6 +98,13 @@ def _may_be_misread(damage: bytes) -> bool:
     lines = damage.count(b"\n")
     odd_quote = damage.count(b'"') % 2 or damage.count(b"'") % 2
     return lines >= _SMALL_DAMAGE_LINES or has_open_quote(damage) or (lines > 1 and bool(odd_quote))
+
+
+def _blanks_before(data: bytes, start: int) -> int:
+    """A language may blank annotations for its grammar. They belong to the block below them."""
+    while start and data[start - 1] in b" \t\n":
+        start -= 1
+    return start
 
 
 def _within(spans: list[Span]) -> Callable[[Declaration], bool]:

@@ -16,7 +16,7 @@ from metes.languages.base import Language
 _CONTINUES = re.compile(
     rb"[)\]}>{.,?:|&=]|\*/|(?:else|elif|elsif|except|finally|catch|end|rescue|ensure|where)\b"
 )
-_ANNOTATES = (b"@", b"#[")
+_ANNOTATES = (b"@", b"#[", b"[")
 _COMMENT = re.compile(rb"//|#(?![\w\[])")
 _MULTILINE_TYPES = ("string", "comment", "heredoc")
 

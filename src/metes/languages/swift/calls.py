@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -73,8 +74,7 @@ class SwiftResolver(OverloadingResolver):
         return Call(node, names[-1], "value") if names else None
 
     def parameters(self, declaration: Node, data: bytes) -> Iterator[Parameter]:
-        parts = declaration.children
-        for part, after in zip(parts, parts[1:], strict=False):
+        for part, after in pairwise(declaration.children):
             if part.type == "parameter":
                 label = name_of(part.children[0], data)
                 written = f"{label}:{text_of(part, data).partition(':')[2].strip()}"
