@@ -1,0 +1,1 @@
+"""Resolving Rust's calls, by its modules, imports and declared types."""

@@ -1,0 +1,123 @@
+"""Constructs that lack nothing but a few tokens' removal or replacement."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from metes.languages.repairing import Attempt, Guess, Insertion, Rewrite, blank, within
+from metes.languages.rust.repairs.text import text_of
+
+
+class Spelling(NamedTuple):
+    """The pattern's group is rewritten. That stands if the token `at` then lies in one of `nodes`."""
+
+    pattern: bytes
+    nodes: tuple[str, ...]
+    replacement: bytes = b""
+    """Padded with spaces."""
+
+    def __call__(self, attempt: Attempt) -> Iterator[Guess]:
+        code = text_of(attempt).code
+        pattern = re.compile(self.pattern)
+        for start, end in attempt.suspects:
+            for found in pattern.finditer(code, start, end):
+                changes = [blank(attempt.data, *found.span("cut"))]
+                changes.append((found.start("cut"), self.replacement))
+                yield Guess(found.start("at"), within(*self.nodes), changes)
+
+
+_FUNCTIONS = ("function_item", "function_signature_item")
+_BOUNDS = ("trait_bounds", "abstract_type", "dynamic_type", "bounded_type")
+_ITEM_END = rb"(?=\s*(?:[,>{;=)]|where\b))"
+
+SPELLINGS = {
+    "safe and unsafe items in an extern block": Spelling(
+        rb"\b(?P<cut>safe|unsafe(?=\s+static))\s+(?P<at>fn|static)\b",
+        ("function_signature_item", "static_item"),
+    ),
+    "default and final items": Spelling(
+        rb"\b(?P<cut>default|final(?=\s+fn))\s+(?:unsafe\s+)?(?P<at>type|const(?=\s+\w+\s*:)|impl|fn)\b",
+        ("type_item", "const_item", "impl_item", *_FUNCTIONS),
+    ),
+    "auto and const traits": Spelling(
+        rb"\b(?P<cut>auto|const)\s+(?:unsafe\s+)?(?P<at>trait|impl)\b", ("trait_item", "impl_item")
+    ),
+    "const impls and bounds": Spelling(
+        rb"(?:\bimpl|[>:+])\s*(?P<cut>~?const\b|\[const\]|async\b)\s*(?P<at>[\w:(?])",
+        ("impl_item", "generic_type", "scoped_type_identifier", "function_type", *_BOUNDS),
+    ),
+    "a public associated or extern type": Spelling(
+        rb"\b(?P<cut>pub(?:\([\w: ]*\))?)\s+(?P<at>type)\s+\w+\s*;", ("associated_type",)
+    ),
+    "bounds on an associated type with a default": Spelling(
+        rb"\b(?P<at>type)\s+\w+(?:<[^;=<>]*>)?\s*(?P<cut>:(?:[^;=<>{}]|<[^;{}]*>|->)*+)=",
+        ("type_item",),
+    ),
+    "a where clause on a unit struct": Spelling(
+        rb"\b(?P<at>struct)\s+\w+\s*(?:<[^;{}()]*>\s*)?(?P<cut>where\b[^;{}]*);", ("struct_item",)
+    ),
+    "an empty list of bounds": Spelling(
+        rb"(?P<at>[\w>])\s*(?P<cut>:)(?<!::)%b" % _ITEM_END,
+        ("type_parameter", "lifetime_parameter", "trait_item", "associated_type"),
+    ),
+    "a plus after the last bound": Spelling(
+        rb"(?P<at>[\w>)])\s*(?P<cut>\+)%b" % _ITEM_END, (*_BOUNDS, "lifetime")
+    ),
+    "a bound on the unit type": Spelling(
+        rb"(?P<cut>(?P<at>\()\))\s*:(?!:)", ("where_predicate",), b"T"
+    ),
+    "a negative const argument": Spelling(
+        rb"[<,]\s*(?P<cut>-)(?P<at>\d)\w*\s*[,>]", ("type_arguments",)
+    ),
+    "empty angle brackets": Spelling(
+        rb"(?P<at>\w)\s*(?P<cut>(?:::)?<>)",
+        ("call_expression", "impl_item", "let_declaration", "parameter", "type_item", *_FUNCTIONS),
+    ),
+    "a lifetime as the first bound of a trait object": Spelling(
+        rb"\b(?P<at>dyn|impl)\s+(?P<cut>'\w+\s*\+)", ("dynamic_type", "abstract_type")
+    ),
+    "a turbofish before the arguments of Fn": Spelling(
+        rb"\b(?P<at>Fn)(?:Mut|Once)?(?P<cut>::)\(", ("function_type",)
+    ),
+    "a binder on a closure": Spelling(
+        rb"\b(?P<cut>for\s*<['\w\s,]*>)\s*(?P<at>move\b|async\b|\|)", ("closure_expression",)
+    ),
+    "a comma after a closure's last parameter": Spelling(
+        rb"(?P<cut>,)\s*(?P<at>\|)", ("closure_parameters",)
+    ),
+    "the rest in a destructuring assignment": Spelling(
+        rb"[{,]\s*(?P<cut>\.\.)\s*(?P<at>\})\s*=(?![=>])", ("field_initializer_list",)
+    ),
+    "a numbered field in a pattern": Spelling(
+        rb"[{,]\s*(?P<cut>(?P<at>\d))\d*\s*:(?!:)", ("field_pattern",), b"f"
+    ),
+    "a default value of a field": Spelling(
+        rb"(?m)^\s*(?:pub\S* )?(?P<at>\w+): [^=\n]+(?P<cut>= [\w:.\"]+),$", ("field_declaration",)
+    ),
+    "box patterns": Spelling(
+        rb"\b(?P<cut>box)\s+(?P<at>[\w(])",
+        ("let_declaration", "match_pattern", "tuple_struct_pattern", "field_pattern"),
+    ),
+    "super let": Spelling(rb"\b(?P<cut>super)\s+(?P<at>let)\b", ("let_declaration",)),
+    "tail calls": Spelling(rb"\b(?P<cut>(?P<at>become))\s+\w", ("return_expression",), b"return"),
+}
+
+
+def trait_alias(attempt: Attempt) -> Iterator[Rewrite | Insertion]:
+    """`trait Both = A + B;`."""
+    for found in text_of(attempt).matches(rb"\btrait\s+\w+\s*(?:<[^;{}=]*>\s*)?(=)[^;{}]+;"):
+        yield found.start(1), b":"
+        yield Insertion(found.end() - 1, b"{")
+        yield found.end() - 1, b"}"
+
+
+def predicate_without_bounds(attempt: Attempt) -> Iterator[Guess]:
+    """`where [u8; N]:,`."""
+    for found in text_of(attempt).matches(rb"(?<!:):(?=\s*[,{;])"):
+        yield Guess(found.start(), within("where_predicate"), [Insertion(found.end(), b"T")])
+
+
+def underscore_in_an_escape(attempt: Attempt) -> Iterator[Rewrite]:
+    r"""`'\u{1_F600}'`."""
+    for found in re.finditer(rb"\\u\{([0-9a-fA-F]+_[0-9a-fA-F_]*)\}", attempt.data):
+        yield found.start(1), found[1].replace(b"_", b"0")
