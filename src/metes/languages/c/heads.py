@@ -12,11 +12,13 @@ from metes.languages.c.words import (
     TAGS,
     TYPE_OPERATORS,
     looks_like_attribute,
+    names_attribute,
 )
 
 _POINTERS = ("*", "&", "&&", "^")
 _POINTER_GROUP = re.compile(r"\(\s*(?:[\w:<>]+\s*){0,2}[*&^]")
 _DOUBLE_GROUP = re.compile(r"\(\s*\(")
+_LITERAL_GROUP = re.compile(r'\(\s*[\d"]')
 _FINAL = re.compile(r"(?i)(?:\w*_)?(?:final|sealed)")
 _VALUES = frozenset(("nullptr", "NULL", "true", "false", "this", "new", "sizeof"))
 _TAKE_A_TYPE = TYPE_OPERATORS | {"_Atomic"}
@@ -48,7 +50,8 @@ def read_type_head(tokens: list[Token], braces: Token, code: Code) -> TypeHead |
     if at == len(tokens):
         return None
     rest = tokens[at + 1 : at + index_of(tokens[at:], ":")]
-    names, macros = [], []
+    names: list[Token] = []
+    macros: list[Token] = []
     for index, token in enumerate(rest):
         called = _text_at(rest, index + 1) == "("
         if token.text == "(":
@@ -78,7 +81,7 @@ def read_type_head(tokens: list[Token], braces: Token, code: Code) -> TypeHead |
 
 def read_declarator(tokens: list[Token], code: Code, typed: bool = False) -> Declarator | None:
     """The first thing that the tokens declare. `typed` says that its type came earlier."""
-    tokens = _without_constraint(tokens)
+    tokens = without_constraint(tokens)
     head = tokens[: _end_of_head(tokens)]
     found = _grouped(head, code) or _function(head, code, typed)
     return found or _variable(head, typed)
@@ -130,7 +133,7 @@ def _end_of_head(tokens: list[Token]) -> int:
     return next(unclosed, end - 1) + 1
 
 
-def _without_constraint(tokens: list[Token]) -> list[Token]:
+def without_constraint(tokens: list[Token]) -> list[Token]:
     """The tokens after any `template <…> requires A && (B || C)`."""
     at = index_of(tokens, "requires")
     if _text_at(tokens, at - 1) != "template":
@@ -147,6 +150,8 @@ def _grouped(head: list[Token], code: Code) -> Declarator | None:
     """A declarator in parentheses: `(*name)(…)`, `(name)(…)` or `(*name(…))[…]`."""
     for index, token in enumerate(head[:-1]):
         following = head[index + 1]
+        if following.may_be_macro and _POINTER_GROUP.match(code.text, token.start):
+            following = head[-1]  # As in `(*name) PROTO((int))`.
         if token.text != "(" or following.text not in ("(", "[") or not index:
             continue
         owner = head[index - 1].text
@@ -179,15 +184,19 @@ def _function(head: list[Token], code: Code, typed: bool) -> Declarator | None:
         for at in range(last_specifier + 1, len(head) - 1)
         if head[at].is_name and head[at + 1].text == "("
     ]
-    plain = [at for at in places if not head[at].may_be_macro]
-    places = plain or places
+    # Parameters never start with a literal, but the arguments of `DEPRECATED(3)` do.
+    annotations = {at for at in places if _LITERAL_GROUP.match(code.text, head[at + 1].start)}
+    places = [at for at in places if at not in annotations] or places
+    places = [at for at in places if not head[at].may_be_macro] or places
     if not places:
         return None
-    first_type = next((at for at, token in enumerate(head) if has_type([token])), len(head))
+    types = (at for at, token in enumerate(head) if has_type([token]) and at not in annotations)
+    first_type = next(types, len(head))
     at = next((at for at in places if typed or at > first_type), places[0])
     name, group = head[at], head[at + 1]
     last = head[-1]
-    is_word = last.is_name and not last.may_be_macro and last.text not in AFTER_PARAMETERS
+    is_word = last.is_name and last.text not in AFTER_PARAMETERS
+    is_word &= head[0].text == "typedef" or not last.may_be_macro
     if len(head) == at + 3 and is_word and at == first_type and not name.scope:
         return None  # The macro makes a type, as in `LIST_OF(item) items`.
     if name.may_be_macro and at and head[at - 1].is_name:
@@ -211,7 +220,8 @@ def _variable(head: list[Token], typed: bool) -> Declarator | None:
         at = places[-2]
         solid = [token for token in head[:at] if not token.may_be_macro]
         is_last = all(token.text not in _POINTERS for token in head[at : places[-1]])
-        if not (is_last and not head[at].may_be_macro and (typed or has_type(solid))):
+        is_better = not head[at].may_be_macro or names_attribute(head[places[-1]].text)
+        if not (is_last and is_better and (typed or has_type(solid))):
             break
         places.pop()
     if not places or not (typed or has_type(head[: places[-1]])):

@@ -29,6 +29,9 @@ _GRAMMAR_GAPS: tuple[Rule, ...] = (
     (rb"\bnew\s+(const)\b", b""),
     (rb"(?:\.|->|::)\s*(template)\s", b""),
     (rb"(->\*)", b"+"),
+    (rb"\bdecltype\s*(%b)" % _GROUP, b"(x)"),
+    (rb"\b((?:__decltype|__typeof__|__typeof|typeof)\s*%b)" % _GROUP, b"int"),
+    (rb"\w\s*(:\s*\d+)\s*[={]", b""),
     (rb"\b((?:\w+(?:<[\w\s,:]*>)?::)+)\s*\*", b""),
     (rb"[\w>] ?([*&]+)\s++=(?=\s*[^\s;][^;]{0,200}?[,>)])", b""),
     (rb"\)[\w\s&]*(=\s*(?:delete|default))\s*;", b""),
@@ -54,6 +57,7 @@ _MACRO_WORDS: tuple[Rule, ...] = (
     (rb"\b%b\s+(%b)\s*\*" % (_BUILTIN, _MACRO), b""),
     (rb"\(\s*(%b)\s*\*\s*\w*\s*\)\s*\(" % _MACRO, b""),
     (rb"[(,]\s*%b((?:\s+%b)+)\s*[,)]" % (_MACRO, _MACRO), b""),
+    (rb"\bif\s+(%b)\s*\(" % _MACRO, b""),
     (rb"[;{}]\s*(%b)\s*[{}]" % _MACRO, b""),
     (rb"[;{}]\s*(%b)[ \t]*\n\s*\w+(?:\(|->|\.)" % _MACRO, b""),
 )
@@ -84,7 +88,7 @@ def _calls_near_errors(attempt: Attempt) -> Iterator[re.Match[bytes]]:
     """Each name that parentheses follow, with those as its second group."""
     for name in attempt.matches_near_errors(rb"\b\w++(?=\s*\()"):
         call = _CALL.match(attempt.data, name.start(), name.end() + _LONGEST_CALL)
-        if call and (call[1] == b"decltype" or call[1].decode() not in CPP_KEYWORDS):
+        if call and call[1].decode() not in CPP_KEYWORDS:
             yield call
 
 
@@ -93,7 +97,7 @@ def _arguments(attempt: Attempt) -> Iterator[Rewrite]:
     data = attempt.data
     starts = sorted(start for start, _ in attempt.errors)
     for call in _calls_near_errors(attempt):
-        takes_anything = looks_like_macro(call[1].decode()) or call[1] == b"decltype"
+        takes_anything = looks_like_macro(call[1].decode())
         if _DECLARES.search(data, max(call.start() - 40, 0), call.start()) and not takes_anything:
             continue
         for argument in _ARGUMENT.finditer(data, call.start(2) + 1, call.end(2) - 1):

@@ -37,7 +37,7 @@ MACRO = r"(?:[_\d]*+[A-Z][_\d]*+[A-Z][A-Z_\d]*+|__\w++|_[A-Z]\w*_)"
 _MACRO = re.compile(MACRO)
 _DECORATION = re.compile(
     r"(?i)ATTR|API|EXPORT|IMPORT|EXTERN(?!_C_)|PUBLIC|DEPRECAT|INLINE|CONSTEXPR|NODISCARD|NORETURN"
-    r"|UNUSED|PRINTF|FORMAT|NONNULL|ALIGN|VISIB|SANITIZE|TARGET|AVAILAB|^__"
+    r"|UNUSED|PRINTF|FORMAT|NONNULL|ALIGN|VISIB|SANITIZE|TARGET|AVAILAB|PACKED"
 )
 _STATEMENT = re.compile(
     r"(?:^|_)(?:BEGIN|END|START|PUSH|POP|OBJECT|GADGET|PRAGMA|WARNINGS?|DIAGNOSTIC|NAMESPACE|HEAD)"
@@ -50,12 +50,17 @@ def looks_like_macro(word: str) -> bool:
     return _MACRO.fullmatch(word) is not None
 
 
+def names_attribute(word: str) -> bool:
+    """Whether it speaks of linkage, layout or warnings, as macros for attributes do."""
+    return _DECORATION.search(word) is not None
+
+
 def looks_like_attribute(word: str) -> bool:
-    return looks_like_macro(word) or _DECORATION.search(word) is not None
+    return looks_like_macro(word) or names_attribute(word)
 
 
 def stands_alone(macro: str, has_arguments: bool) -> bool:
     """Whether a macro on its own line is likely a statement, not a part of what follows it."""
     if _STATEMENT.search(macro):
         return True
-    return has_arguments and not _DECORATION.search(macro)
+    return has_arguments and not (names_attribute(macro) or macro.startswith("__"))

@@ -151,7 +151,8 @@ class CppResolver(CResolver):
     @lazy(((), frozenset()))
     def _usings(self, file: SourceFile) -> tuple[Sequence[Path], frozenset[str]]:
         """The namespaces that a file opens, and the names that it brings in by `using`."""
-        opened, names = [], set()
+        opened: list[Path] = []
+        names: set[str] = set()
         for found in _USING.finditer(mask(file.data).code) if b"using" in file.data else ():
             path = tuple(re.findall(r"\w+", found[2].decode(errors="replace")))
             if found[1]:

@@ -1,0 +1,64 @@
+"""What the reading of a file has found so far, and the copy that it prepares for the grammar."""
+
+from metes.languages.base import Declaration
+from metes.languages.c.comments import Comments
+from metes.languages.c.masking import Masked, spaces
+from metes.languages.c.statements import Statement
+from metes.languages.c.tokens import Token
+from metes.languages.walking import head, head_with_value
+
+
+class Draft:
+    def __init__(self, data: bytes, masked: Masked) -> None:
+        self.data = data
+        self.comments = Comments(data, masked.comments)
+        self.copy = bytearray(masked.code)
+        self.strays = list(masked.faults)
+        """Where the copy gets a character that no grammar accepts."""
+        self.found: list[Declaration] = []
+        self.parameters: dict[int, Token] = {}
+
+    def add(
+        self,
+        statement: Statement,
+        name: Token,
+        kind: str,
+        head_end: int,
+        container: str = "",
+        minor: bool = False,
+        encloses: bool = True,
+    ) -> None:
+        start, end = statement.start, statement.end
+        leading, doc = self.comments.above(start)
+        if kind in ("var", "field"):
+            signature = head_with_value(self.data, start, head_end, end)
+        else:
+            signature = head(self.data, start, head_end)
+        self.found.append(
+            Declaration(
+                _decoded(name.text),
+                kind,
+                start,
+                end,
+                name.name_at,
+                signature,
+                leading,
+                doc,
+                _decoded(container),
+                _decoded(".".join(name.scope)),
+                minor,
+                encloses=encloses,
+            )
+        )
+
+    def blank(self, *pieces: Token | Statement) -> None:
+        for piece in pieces:
+            self.copy[piece.start : piece.end] = spaces(self.copy[piece.start : piece.end])
+
+    def reject(self, statement: Statement) -> None:
+        self.blank(statement)
+        self.strays.append(statement.start)
+
+
+def _decoded(word: str) -> str:
+    return word if word.isascii() else word.encode("latin-1").decode(errors="replace")
