@@ -37,3 +37,11 @@ def symbol_named(path, source, local_id):
     symbols = {symbol.local_id: symbol for symbol in parsed(path, source).outline.symbols}
     assert local_id in symbols, f"found only {list(symbols)}"
     return symbols[local_id]
+
+
+def check_repaired(path, source, after):
+    """The source is valid, and the one-line declaration `after` keeps its place below it."""
+    outline = parsed(path, f"{source}\n{after}\n").outline
+    assert not outline.errors, f"syntax errors at {outline.errors}"
+    last, line = outline.symbols[-1], source.count("\n") + 2
+    assert (last.qualified_name, last.start_line, last.end_line) == ("after", line, line)
