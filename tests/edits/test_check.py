@@ -169,6 +169,9 @@ def test_work_under_a_revoked_claim_is_refused_as_lost(project):
     project.revoke(claim.id, "too slow")
     [violation] = project.check(project.patch(*BODY), "ann", require_claim=True).violations
     assert violation.code == "claim_lost" and "too slow" in violation.message
+    project.claim(TOTAL, "bob")
+    result = project.check(project.patch(*BODY), "ann", require_claim=True)
+    assert codes(result.violations) == ["claim_lost", "claim_conflict"]
 
 
 def test_an_error_elsewhere_in_the_file_changes_no_verdict(tmp_path):

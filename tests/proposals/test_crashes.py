@@ -1,6 +1,7 @@
 """Accepts that die, or meet trouble, half-way."""
 
 import errno
+import json
 import multiprocessing
 import os
 import signal
@@ -10,8 +11,9 @@ import pytest
 
 from metes import Repository
 from metes.proposals.journal import Journal
+from metes.proposals.plan import pack
 from tests.edits.support import CART, TILL, Project, changed, diff, refused
-from tests.support import metes_json, write_files
+from tests.support import commit_all, metes_json, write_files
 
 BODY = ("subtotal, 5", "subtotal, 6")
 PATCH = (
@@ -131,3 +133,25 @@ def test_an_edit_made_during_the_accept_is_not_overwritten(project, monkeypatch)
     assert (project.text(), project.text("till.py")) == (CART, TILL + "x = 1\n")
     assert sorted(project.snapshot()) == ["cart.py", "till.py"]
     assert status_of(project, proposal) == "pending"
+
+
+@pytest.mark.parametrize("writes", [[["../out.txt", pack(b"x"), None, None, None, False]], [[]], 1])
+def test_a_journal_that_is_damaged_or_leaves_the_root_is_not_followed(project, writes):
+    proposal = offered(project)
+    journal = {"format": 1, "proposal": proposal, "root": "", "folders": [], "writes": writes}
+    write_files(project.folder, {".metes/metes-accept": json.dumps(journal) + "\n"})
+    assert status_of(project, proposal) == "pending"
+    refused("unfinished_accept", project.accept, proposal)
+    assert not (project.folder.parent / "out.txt").exists()
+
+
+@needs_fork
+def test_a_request_from_another_root_of_the_work_tree_recovers(tmp_path):
+    with Project(tmp_path / "api") as project:
+        commit_all(tmp_path)
+    with Project(tmp_path / "api") as project:
+        old, proposal = project.snapshot(), offered(project)
+        assert dies_at(1, lambda repository: repository.accept(proposal), project.root, ["replace"])
+        assert project.snapshot() != old
+        Repository(tmp_path).get_symbol("api/cart.py::Cart")
+        assert project.snapshot() == old

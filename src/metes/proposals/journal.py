@@ -8,16 +8,20 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from metes.claims.edits.applying import guard_for_write
 from metes.errors import MetesError, SetupError
 from metes.files.root import Root
 from metes.files.writing import sync_folder, write_durably
 from metes.proposals.plan import pack, unpack
 from metes.store.location import make_folder
+from metes.workspace import Workspace
 
 _FORMAT = 1
 _WRITTEN = b"written\n"
@@ -76,19 +80,30 @@ class Journal:
             found = json.loads(head if ended else b"")
         except ValueError:
             return cls(root, "", [])
-        if found["format"] > _FORMAT:
+        try:
+            return cls._decoded(root, found, rest == _WRITTEN)
+        except (MetesError, ValueError, LookupError, TypeError, zlib.error):
             raise SetupError(
-                "store_too_new",
-                f"{root.journal} was left by a newer Metes. Upgrade, and try again.",
-            )
+                "unfinished_accept",
+                f"{root.journal} is damaged, or was left by a newer Metes. Upgrade Metes, or "
+                "check the files by hand and delete it.",
+            ) from None
+
+    @classmethod
+    def _decoded(cls, root: Root, found: dict[str, Any], is_written: bool) -> Journal:
+        """A journal may have come with a downloaded tree, so its paths are guarded like any."""
+        if found["format"] != _FORMAT or not re.fullmatch(r"[\w-]+", found["proposal"]):
+            raise ValueError
+        # The accept may have had another root in this work tree.
+        top = Workspace(root._replace(path=root.checkout.top) if root.checkout else root)
+        theirs = Workspace(root._replace(path=top.root.join(top.guard(found["root"]))))
         writes = [
-            Write(path, unpack(old), unpack(new), *modes)
+            Write(guard_for_write(theirs, path), unpack(old), unpack(new), *modes)
             for path, old, new, *modes in found["writes"]
         ]
-        # The accept may have had another root in this work tree.
-        theirs = os.path.join(root.checkout.top, found["root"]) if root.checkout else root.path
-        journal = cls(root._replace(path=os.path.normpath(theirs)), found["proposal"], writes)
-        journal.is_written, journal._folders = rest == _WRITTEN, found["folders"]
+        journal = cls(theirs.root, found["proposal"], writes)
+        journal.is_written = is_written
+        journal._folders = [guard_for_write(theirs, folder) for folder in found["folders"]]
         return journal
 
     def apply(self) -> None:

@@ -144,17 +144,18 @@ class Check:
 
     def _require_cover(self, desk: Desk, cover: list[Hold], others: list[Hold]) -> None:
         refused = {finding.resource for finding in self.violations}
-        needed = [n for n in verdict.uncovered(self.edits, cover) if str(n[0]) not in refused]
+        needed = list(verdict.uncovered(self.edits, cover))
         ended = self._ended(desk) if needed else []
+        lost = {}
         for resource, is_new in needed:
             last = next((hold for hold in ended if contains(hold.resource, resource)), None)
             if last and last.status != "released":
-                finding = verdict.loss(last)
-            else:
+                lost[last.id] = verdict.loss(last)
+            elif str(resource) not in refused:
                 holder = next((hold for hold in others if overlaps(hold.resource, resource)), None)
-                finding = verdict.shortfall(resource, is_new, holder)
-            if finding not in self.violations:
-                self.violations.append(finding)
+                self.violations.append(verdict.shortfall(resource, is_new, holder))
+        # A loss comes first, because it explains how someone else came to hold the code.
+        self.violations[:0] = lost.values()
 
     def _ended(self, desk: Desk) -> list[Hold]:
         """The editor's write claims that ended lately, newest first."""
