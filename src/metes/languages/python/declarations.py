@@ -15,7 +15,6 @@ from metes.languages.python.syntax import (
     UNPACKING,
     alias_name,
     code_end,
-    parts,
 )
 
 # Two patterns, because one that starts with a literal is searched for many times faster.
@@ -132,9 +131,9 @@ def _string_statement(statement: Node | None, data: bytes) -> str:
     """The first line of a statement that is nothing but a string."""
     if statement is None or statement.type != "expression_statement":
         return ""
-    value = statement.child(0)
+    value: Node | None = statement.child(0)
     if value and value.type in ("parenthesized_expression", "concatenated_string"):
-        value = next(iter(parts(value)), None)
+        value = value.named_child(0) if value.named_child_count else None
     if value is None or value.type != "string":
         return ""
     marks = value.children
@@ -176,7 +175,7 @@ def _assignments(
 def _assigned_names(statement: Node) -> list[Node | None]:
     """The plain names on the left of `a = b, *c = ...` or `a: int`."""
     names: list[Node | None] = []
-    assignment = statement.child(0)
+    assignment: Node | None = statement.child(0)
     while assignment and assignment.type == "assignment":
         targets = [assignment.child(0)]
         while targets:

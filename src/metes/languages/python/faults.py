@@ -15,6 +15,9 @@ from metes.languages.nodes import text_of
 from metes.languages.python.syntax import CLAUSES, CONTROL, DEFINITIONS, EXTRAS, parts
 
 _COMPOUND = CONTROL | CLAUSES | DEFINITIONS | {"decorated_definition"}
+_STRUCTURE = _COMPOUND | {":", "block", "decorator"}
+_WIDEST_MARGIN = 4000
+"""It keeps the work constant for each of many statements on one line."""
 _OPENERS = frozenset("([{")
 _BRACKETED = frozenset(
     {
@@ -63,24 +66,37 @@ class _Layout:
         return self._faults
 
     def _check_block(self, block: Node, margin: bytes) -> None:
-        data, faults, width = self._data, self._faults, len(margin)
+        data, faults = self._data, self._faults
         for node in block.named_children:
             kind = node.type
             if kind in EXTRAS:
                 continue
             start, end = node.byte_range
-            if data[start - width : start] != margin and self._margin(start) not in (None, margin):
+            if not data.endswith(margin, 0, start) and self._margin(start) not in (None, margin):
                 faults.append(start)
             if kind in _COMPOUND:
                 self._pending.append((node, margin))
                 continue
-            if data.find(b"\n", start, end) >= 0:
-                faults += _bare_line_breaks(node.children, data)
+            if (line_break := data.find(b"\n", start, end)) >= 0:
+                self._check_line_breaks(node, line_break, end, margin)
             if kind == "expression_statement":
                 if data[start] in b"aefio" and _STRAY_KEYWORD.match(data, start):
                     faults.append(start)
             elif kind in _IS_INVALID and _IS_INVALID[kind](node, data):
                 faults.append(start)
+
+    def _check_line_breaks(self, statement: Node, first: int, end: int, margin: bytes) -> None:
+        data = self._data
+        holder = statement.descendant_for_byte_range(first, data.rfind(b"\n", 0, end) + 1)
+        kind = holder.type if holder else ""
+        if kind in _BRACKETED or (kind == "string_content" and data.endswith(b'"""', 0, end)):
+            return
+        for offset in _bare_line_breaks(statement.children, data):
+            # The grammar joins `x = a,` to a valid `b = 1` on the next line.
+            following = data.find(b"\n", offset)
+            is_aligned = data.startswith(margin, following) and data[following + len(margin)] > 32
+            if not (data[offset] == ord(",") and is_aligned and _is_in_targets(statement, offset)):
+                self._faults.append(offset)
 
     def _check_compound(self, node: Node, margin: bytes) -> None:
         data, faults = self._data, self._faults
@@ -88,6 +104,8 @@ class _Layout:
         start = colon = node.start_byte
         for index, child in enumerate(children):
             part = child.type
+            if part not in _STRUCTURE:
+                continue
             if part == ":":
                 colon = child.start_byte
                 if data.find(b"\n", start, colon) >= 0:
@@ -96,27 +114,36 @@ class _Layout:
                 # The block of a `match` starts right after the colon.
                 cases = parts(child) if kind == "match_statement" else [child]
                 if cases and child.named_child_count:
-                    self._check_block(child, self._margin(cases[0].start_byte) or margin)
+                    self._check_block(child, self._inner_margin(cases[0].start_byte, margin))
                 else:
                     faults.append(colon)
-            elif part in _COMPOUND or part == "decorator":
+            else:
                 if index and self._margin(child.start_byte) not in (None, margin):
                     faults.append(child.start_byte)
-                if part == "decorator":
-                    faults += _bare_line_breaks(child.children, data)
-                else:
+                if part != "decorator":
                     self._pending.append((child, margin))
+                elif data.find(b"\n", *child.byte_range) >= 0:
+                    faults += _bare_line_breaks(child.children, data)
         if kind in _IS_INVALID and _IS_INVALID[kind](node, data):
             faults.append(start)
+
+    def _inner_margin(self, offset: int, outer: bytes) -> bytes:
+        """The margin of a block. It must be the deeper one however wide a tab is."""
+        margin = self._margin(offset)
+        if margin is None:
+            return outer
+        if len(margin) <= len(outer):
+            self._faults.append(offset)
+        return margin
 
     def _margin(self, offset: int) -> bytes | None:
         """None if the statement at `offset` goes on from earlier code."""
         data, indent = self._data, b""
         while True:
-            start = offset
-            while start and data[start - 1] in b" \t\f":
-                start -= 1
-            if start and data[start - 1] != 10:
+            if offset and data[offset - 1] not in b" \t\f\n":
+                return None
+            start = data.rfind(b"\n", max(offset - _WIDEST_MARGIN, 0), offset) + 1
+            if (not start and offset > _WIDEST_MARGIN) or data[start:offset].strip():
                 return None
             indent = data[start:offset].rpartition(b"\f")[2] or indent
             offset = start - 2
@@ -153,6 +180,11 @@ def _bare_line_breaks(siblings: list[Node], data: bytes) -> Iterator[int]:
                     pending.append(node.children)
                 elif _is_unterminated(data[start:end]):
                     yield start
+
+
+def _is_in_targets(statement: Node, offset: int) -> bool:
+    token = statement.descendant_for_byte_range(offset, offset + 1)
+    return bool(token and token.parent and token.parent.type == "pattern_list")
 
 
 def _is_unterminated(string: bytes) -> bool:

@@ -5,6 +5,7 @@ import re
 from metes.languages.lazy import lazy
 from metes.languages.python.calls.bindings import TESTS, Binding
 from metes.languages.python.calls.classes import UNKNOWN_BASE, Ancestor
+from metes.languages.python.calls.flow import AT_END, reaching
 from metes.languages.python.calls.imports import outside_member
 from metes.languages.python.calls.part import Part
 from metes.languages.python.calls.scopes import Scope
@@ -83,7 +84,7 @@ class Members(Part):
                 # `x = None` in one class leaves room for a real value in another.
                 is_unset = is_unset or value is NONE
                 if is_there and value is not NONE:
-                    return None if doubtful else value
+                    return None if doubtful else self._or_inherited(value, receiver, ancestor, name)
             elif ancestor.startswith(UNKNOWN_BASE):
                 return None
             elif (has := defines(ancestor, word)) is None:
@@ -99,6 +100,14 @@ class Members(Part):
         if doubtful or hasattr(object, word):
             return self._foreign(instance, doubtful or "object", word)
         return None
+
+    def _or_inherited(self, value: Value, receiver: Value, cls: Scope, name: bytes) -> Value:
+        """Add the inherited member, if the class body may skip its own."""
+        listed = cls.body.bindings.get(name)
+        if not listed or listed[0].block.parent is None:
+            return value
+        _, is_certain = reaching(listed, AT_END) or ([], True)
+        return value if is_certain else either([value, self.of(Super(receiver, cls), name) or NONE])
 
     def _foreign(self, instance: Instance, ancestor: Ancestor, name: str) -> Value:
         base = self.ask.classes.seen_as(instance, ancestor)

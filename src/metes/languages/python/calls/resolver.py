@@ -56,9 +56,14 @@ class PythonResolver(Resolver):
     def resolve(self, file: SourceFile, site: CallSite) -> Link:
         scope = self._ask.scopes(file).at(site.name_at)
         link = self._link(self._ask.expressions.infer(site.node, scope))
-        if link.resolution != "exact" or site.node.type != "attribute":
+        if link.resolution != "exact":
             return link
-        is_declared = link.targets[0].symbol.bare_name == site.name
+        target = link.targets[0]
+        is_declared = target.symbol.bare_name == site.name
+        if site.name == "__class__" or (not is_declared and _has_escaped(target, file, site)):
+            return Link("possible", link.targets)
+        if site.node.type != "attribute":
+            return link
         if is_declared and (not link.dispatched or file.data.endswith(b"self.", 0, site.name_at)):
             return link
         return self._through_owner(link, site, is_declared, scope)
@@ -177,6 +182,18 @@ def _any_of(links: list[Link]) -> Link:
     if len(resolutions) == 1 and len(targets) < 2:
         return links[0]
     return Link("possible", tuple(targets.values())) if targets else UNKNOWN
+
+
+def _has_escaped(target: Definition, file: SourceFile, site: CallSite) -> bool:
+    """Whether a local function is called from outside its maker, as a decorator's wrapper is.
+
+    Such a function stands in for another, and which one is not known.
+    """
+    symbols, symbol = target.file.outline.symbols, target.symbol
+    maker = symbols[symbol.parent]
+    if symbol.kind != "function" or symbol.parent < 0 or maker.kind != "function":
+        return False
+    return target.file is not file or not maker.start <= site.name_at < maker.end
 
 
 def _name_of(instance: Value) -> tuple[bytes, ...]:
