@@ -1,6 +1,7 @@
 """One client. It journals each request before making it, and each answer before acting on it."""
 
 import json
+import multiprocessing
 import random
 import time
 from collections.abc import MutableSequence
@@ -36,7 +37,7 @@ def work(job: Job, counts: MutableSequence[int], slot: int, stop: Any) -> None:
         _take_out_transactions()
     with Repository(job.root) as repository, job.journal.open("ab", buffering=0) as journal:
         client = _Client(job.name, repository, journal)
-        while not stop.value:
+        while not stop.value and multiprocessing.parent_process().is_alive():
             if client.step() == "store_unavailable":
                 time.sleep(_OUTAGE_PAUSE_SECONDS)
             else:

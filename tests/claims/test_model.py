@@ -4,11 +4,11 @@ The model spells a resource as a tuple, so that one contains another when it is 
 """
 
 import itertools
+import random
+from collections import Counter
 from dataclasses import dataclass
 
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+import pytest
 
 from metes import MetesError, Repository
 from metes.claims.agents import Agent
@@ -24,10 +24,7 @@ RESOURCES = sorted({function[:depth] for function in FUNCTIONS for depth in rang
 SOURCE = "{}def f():\n    return {}\nclass C:\n    def m(s): return {}\n    def n(s): return {}\n"
 STEP_SECONDS = 7000
 """Far more than a run takes, and no divisor of a lease."""
-
-owners = st.sampled_from(["alice", "bob", "carol"])
-functions = st.sampled_from(FUNCTIONS)
-picks = st.integers(1, 4)
+OWNERS = ["alice", "bob", "carol"]
 
 
 def contains(outer, inner):
@@ -56,9 +53,10 @@ class Held:
         return self.type in ("write", "exclusive")
 
 
-class Machine(RuleBasedStateMachine):
-    def __init__(self, root):
-        super().__init__()
+class Machine:
+    def __init__(self, root, chance):
+        self.chance = chance
+        self.seen = Counter()
         self.root = write_files(root, {".metes.toml": f'project = "{root.name}"\n'})
         self.values = dict.fromkeys([*FUNCTIONS, *FILES], 0)
         """What each function returns, and how many blank lines each file starts with."""
@@ -69,12 +67,6 @@ class Machine(RuleBasedStateMachine):
         for file in FILES:
             self.write(file, self.values)
         self.repository = Repository(root)
-
-    def teardown(self):
-        try:
-            self.look()
-        finally:
-            self.repository.close()
 
     def source(self, file, values):
         return SOURCE.format("\n" * values[file], *(values[f] for f in FUNCTIONS if f[:2] == file))
@@ -97,16 +89,16 @@ class Machine(RuleBasedStateMachine):
     def live(self):
         return [claim for claim in self.claims if self.status(claim) in ("active", "suspended")]
 
-    def recent(self, pick):
-        return self.claims[-min(pick, len(self.claims))]
+    def some_claim(self):
+        """A claim that is likely to be live, and an owner that is likely to be its own."""
+        held = self.chance.choice(self.live() + self.claims[-1:])
+        return held, self.chance.choice([held.owner] * 4 + OWNERS)
 
-    @rule(
-        resources=st.lists(st.sampled_from(RESOURCES[::-1]), min_size=1, max_size=2, unique=True),
-        owner=owners,
-        kind=st.sampled_from(["write", "read", "review", "exclusive", "write"]),
-        ttl=st.sampled_from([10_000, 30_000]),
-    )
-    def claim(self, resources, owner, kind, ttl):
+    def claim(self):
+        choose = self.chance.choice
+        resources = self.chance.sample(RESOURCES, choose([1, 1, 2]))
+        owner, ttl = choose(OWNERS), choose([10_000, 30_000])
+        kind = choose(["write", "write", "write", "read", "review", "exclusive"])
         in_the_way = [
             held.id
             for held in self.live()
@@ -118,6 +110,7 @@ class Machine(RuleBasedStateMachine):
             granted = self.repository.claim(map(spelled, resources), owner, type=kind, ttl=ttl)
         except MetesError as error:
             assert [claim.id for claim in error.details["conflicts"]] == in_the_way != []
+            self.seen["conflict"] += 1
             return
         assert not in_the_way
         for resource, claim in zip(resources, granted.claims, strict=True):
@@ -132,10 +125,8 @@ class Machine(RuleBasedStateMachine):
                 terms = (resource, kind, owner, ttl, self.now + ttl, self.text(resource))
                 self.claims.append(Held(claim.id, claim.token, *terms))
 
-    @precondition(lambda self: self.claims)
-    @rule(pick=picks, owner=owners)
-    def renew(self, pick, owner):
-        held = self.recent(pick)
+    def renew(self):
+        held, owner = self.some_claim()
         if owner == held.owner and held in self.live():
             self.repository.renew(held.id, owner)
             held.until = self.now + held.ttl
@@ -143,32 +134,29 @@ class Machine(RuleBasedStateMachine):
             code = "claim_lost" if owner == held.owner else "not_owner"
             refusal(code, self.repository.renew, held.id, owner)
 
-    @rule(owner=owners)
-    def release(self, owner):
+    def release(self):
+        owner = self.chance.choice(OWNERS)
         own = [held for held in self.live() if held.owner == owner]
         released = self.repository.release(owner=owner).claims
         assert [claim.id for claim in released] == [held.id for held in own]
         for held in own:
             held.ended = "released"
 
-    @precondition(lambda self: self.claims)
-    @rule(pick=picks)
-    def revoke(self, pick):
-        if (held := self.recent(pick)) in self.live():
+    def revoke(self):
+        if (held := self.some_claim()[0]) in self.live():
             self.repository.revoke(held.id, "because")
             held.ended = "revoked"
         else:
             refusal("claim_ended", self.repository.revoke, held.id, "because")
 
-    @rule()
     def wait(self):
         pass_time(self.root, STEP_SECONDS)
         self.now += STEP_SECONDS
 
-    @precondition(lambda self: self.claims)
-    @rule(function=functions, pick=picks, written=st.booleans())
-    def edit_through_the_hook(self, function, pick, written):
-        owner, file = self.recent(pick).owner, function[:2]
+    def edit_through_the_hook(self):
+        near, owner = self.some_claim()
+        function = self.chance.choice([f for f in FUNCTIONS if contains(near.resource, f)])
+        file, written = function[:2], self.chance.random() < 0.6
         values = self.values | {function: next(self.fresh)}
         touched = [held for held in self.live() if contains(held.resource, function)]
         refused = any(
@@ -178,6 +166,7 @@ class Machine(RuleBasedStateMachine):
         gate = Gate(Agent(owner), str(self.root), None, Settings())
         verdict = gate.before_edit(Change(spelled(file), self.source(file, values)))
         assert bool(verdict.refusals) == refused
+        self.seen["refused" if refused else "written" if written else "dropped"] += 1
         if refused:
             return
         if written:
@@ -186,27 +175,45 @@ class Machine(RuleBasedStateMachine):
             if held.owner == owner:
                 held.text, held.until = self.text(held.resource), self.now + held.ttl
 
-    @rule(place=st.sampled_from([*FUNCTIONS, *FILES]))
-    def edit_or_move_behind_its_back(self, place):
+    def edit_or_move_behind_its_back(self):
+        place = self.chance.choice([*FUNCTIONS, *FILES])
         self.undo.append((place, self.values[place]))
         self.write(place[:2], self.values | {place: next(self.fresh)})
 
-    @precondition(lambda self: self.undo)
-    @rule()
     def undo_behind_its_back(self):
         # Until someone looks, an edit that was undone can't be told from one never written.
         self.look()
-        place, value = self.undo.pop()
-        self.write(place[:2], self.values | {place: value})
+        if self.undo:
+            place, value = self.undo.pop()
+            self.write(place[:2], self.values | {place: value})
 
-    @rule()
     def look(self):
         listed = self.repository.list_claims(all=True).claims
         expected = [(held.id, held.token, self.status(held)) for held in self.claims]
         assert [(claim.id, claim.token, claim.status) for claim in listed] == expected
+        self.seen.update(claim.status for claim in listed)
 
 
-def test_claims_agree_with_the_model(store, tmp_path):
-    roots = (tmp_path / f"run{number}" for number in itertools.count())
-    effort = settings(max_examples=40 if store == "sqlite" else 10, stateful_step_count=50)
-    run_state_machine_as_test(lambda: Machine(next(roots)), settings=effort)
+@pytest.mark.parametrize("seed", range(3))
+def test_claims_agree_with_the_model(store, tmp_path, seed):
+    chance = random.Random(f"{store} {seed}")
+    machine = Machine(tmp_path, chance)
+    weights = {
+        machine.claim: 6,
+        machine.renew: 1,
+        machine.release: 1,
+        machine.revoke: 1,
+        machine.wait: 2,
+        machine.edit_through_the_hook: 6,
+        machine.edit_or_move_behind_its_back: 1,
+        machine.undo_behind_its_back: 1,
+        machine.look: 3,
+    }
+    steps = chance.choices(
+        list(weights), list(weights.values()), k=400 if store == "sqlite" else 200
+    )
+    with machine.repository:
+        for step in (machine.claim, *steps, machine.look):
+            step()
+    statuses = {"active", "suspended", "released", "revoked", "expired"}
+    assert machine.seen.keys() == statuses | {"conflict", "refused", "written", "dropped"}

@@ -3,9 +3,12 @@
 import socket
 import sqlite3
 import sys
+import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import count
+from unittest.mock import Mock
 
 import pytest
 
@@ -106,6 +109,28 @@ def test_reading_does_not_wait_for_a_writer(used):
     with closing(sqlite3.connect(store_file(used))) as writer, Repository(used) as shop:
         writer.execute("BEGIN IMMEDIATE")
         assert shop.get_symbol(ADD).claims[0].owner == "bob"
+
+
+def test_a_writer_waits_while_others_commit_and_not_for_one_that_is_stuck(used, monkeypatch):
+    run, rounds = sqlite._Connection.run, []
+
+    def always_too_late(connection, statement, values=()):
+        if statement == "BEGIN IMMEDIATE" and len(rounds) < 50:
+            rounds.append(rival.execute("UPDATE claims SET ttl = ttl + 1"))
+            rival.commit()
+            rival.execute("BEGIN IMMEDIATE")
+        elif statement == "BEGIN IMMEDIATE":
+            rival.commit()
+        return run(connection, statement, values)
+
+    # Each look at the clock takes a second, so that the rounds add up to more than the limit.
+    monkeypatch.setattr(sqlite, "time", Mock(monotonic=count().__next__, time=time.time))
+    monkeypatch.setattr(sqlite, "_ROUND_SECONDS", 0.001)
+    with closing(sqlite3.connect(store_file(used))) as rival, Repository(used) as shop:
+        rival.execute("BEGIN IMMEDIATE")
+        assert "locked" in refusal("store_unavailable", shop.claim, TOTAL, "alice").message
+        monkeypatch.setattr(sqlite._Connection, "run", always_too_late)
+        assert take(shop, TOTAL).status == "active" and len(rounds) == 50
 
 
 def test_a_deleted_store_starts_again_in_a_running_process(root):

@@ -6,9 +6,10 @@ import re
 import pytest
 
 from metes import Repository
+from metes.cli import main
 from metes.hooks.claude_code import EVENTS
 from tests.claims.shop import ADD, CART, DISCOUNT, TOTAL, pass_time, replace, statuses, take
-from tests.hooks.agent import IN_ADD, IN_TOTAL, THROUGH
+from tests.hooks.agent import IN_ADD, IN_TOTAL, THROUGH, Outcome
 from tests.support import commit_all, git, metes, write_files
 
 
@@ -207,6 +208,11 @@ def test_when_metes_fails_the_edit_goes_through(shop, root, hook, agent, monkeyp
     check_excused(agent("bob").ask(*IN_TOTAL), "corrupt")
     monkeypatch.setattr("metes.hooks.gate.foresee", lambda *_: 1 / 0)
     check_excused(agent("bob").ask(*IN_TOTAL), "ZeroDivisionError")
+
+
+def test_a_flag_in_the_wrong_place_refuses_nothing(capsys):
+    status = main(["--auto-claim", "hook", "claude-code"])
+    check_excused(Outcome(status, *capsys.readouterr()), "--auto-claim")
 
 
 def test_the_matcher_picks_the_tools_that_the_hook_reads():

@@ -134,7 +134,7 @@ class Claims(RepositoryBase):
 
         if (after or 0) < 0 or not 0 <= limit <= _MOST_EVENTS:
             raise UsageError(
-                "invalid_argument", f"after can't be negative, and limit is 0 to {_MOST_EVENTS}."
+                "invalid_argument", f"Ask for 0 to {_MOST_EVENTS} events, after number 0 or later."
             )
         return history(self._workspace(repo), after, limit)
 

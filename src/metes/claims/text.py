@@ -173,7 +173,7 @@ class _OpaqueFile(FileText):
         super().__init__(workspace, path, b"\0")
         file, size = open_regular(workspace.root.join(path), path)
         with file:
-            self._fingerprint = f"{file_digest(file, 'sha256').hexdigest()}:{size}"  # type: ignore[arg-type]
+            self._fingerprint = f"{file_digest(file, 'sha256').hexdigest()}:{size}"  # type: ignore[call-overload]
 
     def fingerprint(self, name: str) -> str:
         return "" if name else self._fingerprint

@@ -77,6 +77,6 @@ def _command_name(arguments: list[str]) -> str | None:
     for word in words:
         if word == "--root":
             next(words, None)
-        elif not word.startswith("--root="):
+        elif word in ("-h", "--help", "--version") or not word.startswith("-"):
             return word if word in SUMMARIES else None
     return None

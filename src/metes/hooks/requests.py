@@ -79,7 +79,7 @@ class _Script:
             yield from _Script(self._folder, variables, self._depth - 1).requests(words[-1])
         elif "metes" in programs and (programs[0] == "metes" or _LAUNCHER.fullmatch(programs[0])):
             launch = words[: programs.index("metes")]
-            variables |= (found.groups() for found in map(_ASSIGNMENT.fullmatch, launch) if found)
+            variables |= {one[1]: one[2] for one in map(_ASSIGNMENT.fullmatch, launch) if one}
             options, operands = _parsed(words[len(launch) :])
             # `uvx --from metes metes claim` names the program twice.
             operands = [word for word in operands[1:] if word != "metes"]

@@ -109,9 +109,10 @@ class Database:
 
     @contextmanager
     def transaction(self, access: Access, prefix: str) -> Iterator[Transaction]:
+        unreachable = (OSError, *self.failures)
         try:
             connection, now = self._begin(access)
-        except (OSError, *self.failures) as failure:
+        except unreachable as failure:
             raise self.explain(failure) from None
         try:
             yield Transaction(connection, access.project, prefix, now)

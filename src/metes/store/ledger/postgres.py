@@ -75,9 +75,8 @@ class _Connection:
     def __init__(self, settings: dict[str, Any], place: str) -> None:
         self._place = place
         self._own_schema = "search_path" not in settings.get("options", "")
-        self._postgres = psycopg.connect(
-            **settings | {"client_encoding": "utf8"}, autocommit=True, prepare_threshold=None
-        )
+        settings = settings | {"client_encoding": "utf8"}
+        self._postgres = psycopg.connect(**settings, autocommit=True, prepare_threshold=None)
 
     def begin(self, access: Access) -> float:
         try:

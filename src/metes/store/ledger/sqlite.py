@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from metes.errors import MetesError, SetupError
@@ -12,6 +13,8 @@ from metes.store.ledger.schema import migrations, too_new
 from metes.store.sqlite import open_versioned
 
 _MIGRATIONS = migrations(path_type="TEXT", bytes_type="BLOB")
+_ROUND_SECONDS = 0.5
+"""SQLite polls ever more slowly, which favours newcomers, so a waiter starts afresh this often."""
 
 
 class Sqlite(Database):
@@ -25,7 +28,7 @@ class Sqlite(Database):
         return _Connection(self._path, wait)
 
     def explain(self, failure: Exception) -> MetesError:
-        code = getattr(failure, "sqlite_errorcode", 0) & 0xFF
+        code = _code(failure)
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             return SetupError(
                 "store_corrupt",
@@ -49,8 +52,11 @@ class _Connection:
     def begin(self, access: Access) -> float:
         if _inode(self._path) != self._inode:
             raise StaleConnection("it was replaced")
-        self.run(f"PRAGMA busy_timeout={access.wait * 1000:.0f}")
-        self.run("BEGIN IMMEDIATE" if access.write else "BEGIN")
+        if access.write:
+            self._take_turn(access.wait)
+        self._wait_up_to(access.wait)
+        if not access.write:
+            self.run("BEGIN")
         [(found,)] = self.run("PRAGMA user_version")
         if found > len(_MIGRATIONS):
             raise too_new(self._path, found, len(_MIGRATIONS))
@@ -61,6 +67,31 @@ class _Connection:
 
     def close(self) -> None:
         self._sqlite.close()
+
+    def _take_turn(self, wait: float) -> None:
+        """Start writing. Give up only when nobody has committed for `wait` seconds.
+
+        SQLite keeps no queue, so among many writers an unlucky one can outwait any timeout.
+        """
+        self._wait_up_to(min(wait, _ROUND_SECONDS))
+        commits, deadline = None, time.monotonic() + wait
+        while True:
+            try:
+                self.run("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as failure:
+                if _code(failure) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            with suppress(sqlite3.OperationalError):
+                if (latest := self.run("PRAGMA data_version")) != commits:
+                    commits, deadline = latest, time.monotonic() + wait
+
+    def _wait_up_to(self, seconds: float) -> None:
+        self.run(f"PRAGMA busy_timeout={seconds * 1000:.0f}")
+
+
+def _code(failure: Exception) -> int:
+    return getattr(failure, "sqlite_errorcode", 0) & 0xFF
 
 
 def _inode(path: str) -> int | None:
