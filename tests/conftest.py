@@ -4,8 +4,9 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.stores"]
 from tests.support import PROJECT, commit_all
+
+pytest_plugins = ["tests.stores"]
 
 settings.register_profile(
     "seeded",
