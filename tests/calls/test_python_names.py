@@ -3,6 +3,7 @@
 import pytest
 
 from metes import Repository
+from metes.languages import parsing
 from tests.calls.checks import check_calls
 from tests.support import write_files
 
@@ -326,3 +327,33 @@ def test_an_edit_to_a_re_export_shows_in_the_next_answer(tmp_path):
         for module in "ab":
             write_files(tmp_path, {"api.py": f"from {module} import f"})
             assert [edge.callee for edge in repository.export_calls()] == [f"{module}.py::f"]
+
+
+def test_a_deep_read_parses_only_the_files_on_its_way(tmp_path, monkeypatch):
+    project = """
+        # file: a.py
+        import unused
+        from b import Cart
+        def start():
+            Cart().total()
+        # file: b.py
+        class Cart:
+            def total(self): ...
+        # file: unused.py
+        from b import Cart
+        class Gift(Cart): ...
+        # file: stranger.py
+        class Bag:
+            def total(self): ...
+    """
+    parsed = []
+    parse = parsing.parse_source
+
+    def counted(language, source):
+        parsed.append(source.data)
+        return parse(language, source)
+
+    monkeypatch.setattr(parsing, "parse_source", counted)
+    with Repository(write_files(tmp_path, project)) as repository:
+        assert len(repository.get_symbol("a.py::start", depth=3).callee_bodies.callees) == 2
+    assert parsed == [(tmp_path / name).read_bytes() for name in ("a.py", "b.py")]

@@ -121,6 +121,34 @@ def test_annotations():
     """)
 
 
+def test_type_comments():
+    check_with_cart("""
+        class Till:
+            def ring(self, x, cart):
+                # type: (Any, Cart) -> Bag
+                cart.total()  # -> cart.py::Cart.total
+                bag = x  # type: Optional[Bag]
+                bag.total()  # -> cart.py::Bag.total
+                self.ring().total()  # -> a.py::Till.ring, cart.py::Bag.total
+    """)
+
+
+def test_what_stands_in_for_something_else_is_only_possible():
+    check_with_cart("""
+        def lazy(function):
+            def wrapper(): ...
+            return wrapper
+        later = lazy(print)
+        later()  # -> nothing ~> a.py::lazy.wrapper
+        class Till(Cart):
+            if later:
+                def total(self): ...
+            def copy(self):
+                self.__class__()  # -> nothing ~> a.py::Till
+                self.total()  # -> nothing ~> a.py::Till.total, cart.py::Cart.total
+    """)
+
+
 def test_a_unique_name_is_no_proof():
     check_with_cart("""
         def use(thing, default=Gift()):

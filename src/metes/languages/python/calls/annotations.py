@@ -39,6 +39,8 @@ _TOKEN = re.compile(
     rb"""\#[^\n]*|(?<=Literal)\[(?:'[^']*'|"[^"]*"|[^\]'"])*\]|[\w\x80-\xff.$]+|[^\s'"\\*]"""
 )
 _MARKER = re.compile(rb"""['"]?(?:\w+\.)?(?:Final|ClassVar|TypeAlias)['"]?""")
+_TYPE_COMMENT = re.compile(rb"[ \t]*# ?type: ?(?!ignore)(.+)")
+_SIGNATURE_COMMENT = re.compile(rb"# ?type: ?\((.*)\) ?->(.+)")
 _TRANSPARENT = frozenset(
     "Annotated ClassVar Final NotRequired Optional ReadOnly Required InitVar".split()
 )
@@ -63,6 +65,20 @@ class Annotations(Part):
         for name in re.findall(rb"[\[,][\s*]*(\w+)", left):
             right = re.sub(rb"(?<![\w.$])%s\b" % name, _ALIAS_PARAMETER + name, right)
         return self._read(right, scope)
+
+    def commented(self, scope: Scope, offset: int) -> Value:
+        """The type in a `# type:` comment that follows the code before `offset`."""
+        found = _TYPE_COMMENT.match(scope.data, offset)
+        return self._read(found[1], scope) if found else None
+
+    def commented_signature(self, function: Scope) -> tuple[tuple[Value, ...], Value] | None:
+        """The types of the parameters and the result in `# type: (A, B) -> C`."""
+        found = _SIGNATURE_COMMENT.search(function.data, *function.outer)
+        if found is None:
+            return None
+        listed = _parse(b"[%s]" % found[1])
+        forms = listed.arguments if listed else ()
+        return tuple(self._meaning(it, function) for it in forms), self._read(found[2], function)
 
     def is_marker(self, node: Node, scope: Scope) -> bool:
         """Whether an annotation such as a bare `Final` leaves the type to the value."""

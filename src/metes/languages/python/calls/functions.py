@@ -77,6 +77,8 @@ class Functions(Part):
         yields = self.yields(function)
         if annotation := function.field("return_type"):
             value = self.ask.annotations.of(annotation, function)
+        elif signature := self.ask.annotations.commented_signature(function):
+            value = signature[1]
         elif yields:
             value = Foreign(
                 "typing.Iterator", (either(self._yielded(it, function) for it in yields),)

@@ -16,6 +16,7 @@ from metes.languages.python.calls.values import (
     Variable,
     as_type,
     either,
+    instance_of,
 )
 
 if TYPE_CHECKING:
@@ -164,6 +165,8 @@ class Library(Part):
             return Foreign(_SAME_ITEMS[name], (self.element(arguments.value(0)),))
         if name in _SAME_VALUE:
             return arguments.value(0)
+        if name == "object.__new__":
+            return instance_of(arguments.value(0))
         if name == "super":
             return self._super(arguments)
         if name.startswith("typing."):
@@ -180,6 +183,8 @@ class Library(Part):
         return Foreign(name) if name.rpartition(".")[2][:1].isupper() else None
 
     def call_method(self, owner: Foreign, name: str, arguments: Arguments | None) -> Value:
+        if name == "__new__" and arguments:
+            return instance_of(arguments.value(0))
         if owner.name in ("str", "bytes"):
             if name in ("split", "rsplit", "splitlines", "partition", "rpartition"):
                 return Foreign("list", (owner,))

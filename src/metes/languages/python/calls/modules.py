@@ -21,7 +21,8 @@ class Modules:
     def imported(self, path: str, name: str) -> Module | Outside | None:
         """The module that the file at `path` calls `name`, which may start with dots."""
         module = self._imported(_parent(path), name)
-        if isinstance(module, Module) and module.path == path and _is_standard(name):
+        # `import redis` in a `redis.py` means the dependency.
+        if module == Module((), path) and "." not in name:
             return Outside(name)
         return module
 

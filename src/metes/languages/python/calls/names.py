@@ -2,8 +2,10 @@
 
 import builtins
 
+from tree_sitter import Node
+
 from metes.languages.lazy import lazy
-from metes.languages.python.calls.bindings import TESTS, Binding
+from metes.languages.python.calls.bindings import TESTS, Binding, parameters
 from metes.languages.python.calls.flow import AT_END, reaching
 from metes.languages.python.calls.part import Part
 from metes.languages.python.calls.scopes import Scope
@@ -97,6 +99,9 @@ class Names(Part):
             return self._parameter(binding)
         if binding.annotation and not self.ask.annotations.is_marker(binding.annotation, scope):
             return self.ask.annotations.of(binding.annotation, scope)
+        is_plain = kind == "assigned" and not binding.steps
+        if is_plain and (stated := self.ask.annotations.commented(scope, binding.at)):
+            return stated
         value = self._whole_value(binding)
         for step in binding.steps:
             value = self.ask.library.unpacked(value, step)
@@ -150,14 +155,26 @@ class Names(Part):
     def _parameter(self, binding: Binding) -> Value:
         scope, node = binding.scope, binding.node
         assert node and scope.parent, "a parameter is a node in a function"
-        value = self.ask.annotations.of(binding.annotation, scope) if binding.annotation else None
+        if binding.annotation:
+            value = self.ask.annotations.of(binding.annotation, scope)
+        else:
+            value = self._commented(node, scope)
         if scope.data.startswith(b"**", node.start_byte):
             return Foreign("dict", (Foreign("str"), value))
         if scope.data.startswith(b"*", node.start_byte):
             return Foreign("list", (value,))
-        if node.type == "identifier":
+        if value is None and node.type == "identifier":
             return self.ask.fixtures.requested(scope, scope.text(node))
         return value
+
+    def _commented(self, parameter: Node, function: Scope) -> Value:
+        signature = self.ask.annotations.commented_signature(function)
+        if signature is None:
+            return None
+        nodes, types = [node for _, node in parameters(function)], signature[0]
+        # The comment may leave out `self`, so the two lists are matched from their ends.
+        fits = len(nodes) - len(types) in (0, bool(function.body.receiver))
+        return types[nodes.index(parameter) - len(nodes)] if fits else None
 
     def _in_force(
         self, scope: Scope, name: bytes, listed: list[Binding], offset: int, is_deferred: bool
