@@ -1,4 +1,4 @@
-"""Rust: symbols by `syn`."""
+"""Rust: symbols by `syn`, and calls by rust-analyzer."""
 
 import hashlib
 import shutil
@@ -6,10 +6,11 @@ import subprocess
 from pathlib import Path
 
 from benchmarks.conformance.model import ReferenceSymbol, ReferenceSymbols
-from benchmarks.conformance.rust.trees import SYMBOL_TREES, SYN
+from benchmarks.conformance.rust.analyzer import reference_calls
+from benchmarks.conformance.rust.trees import CALL_TREES, SYMBOL_TREES, SYN
 from benchmarks.corpus import HOME, once, run
 
-__all__ = ["SYMBOL_TREES", "reference_symbols"]
+__all__ = ["CALL_TREES", "SYMBOL_TREES", "reference_calls", "reference_symbols"]
 
 _PROGRAM = Path(__file__).with_name("symbols.rs")
 _MANIFEST = """

@@ -1,4 +1,4 @@
-"""The Rust trees, and the crates that the reference is built from."""
+"""The Rust trees, and the packages that the references need."""
 
 from benchmarks.conformance.model import Folder
 from benchmarks.corpus import Tree, conda_tool
@@ -19,6 +19,13 @@ SYN = (
     _crate("unicode-ident", "1.0.0"),
 )
 
+ANALYZER = (
+    Tree("debian", "rust-web-analyzer", "1.96.0"),
+    Tree("debian", "libstd-rust-web-1.96", "1.96.0"),
+    Tree("debian", "libllvm22", "1:22"),
+    Tree("debian", "libz3-4", "4.8"),
+)
+
 TOKIO = _crate("tokio", "1.24.2")
 CARGO = _crate("cargo", "0.66.0")
 CLAP = _crate("clap", "4.0.32")
@@ -31,3 +38,4 @@ STANDARD_LIBRARY = Folder(
 )
 
 SYMBOL_TREES = (TOKIO, CARGO, CLAP, RAYON, REGEX_SYNTAX, SERDE_JSON, SYN[0], STANDARD_LIBRARY)
+CALL_TREES = (REGEX_SYNTAX, CLAP, SERDE_JSON, RAYON)

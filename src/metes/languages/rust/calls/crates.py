@@ -64,9 +64,9 @@ class Crates:
             return None
         for is_thorough in (False, True):
             for root in roots:
-                if is_thorough or path.startswith(posixpath.dirname(root)):
-                    if found := self._search(root, path, is_thorough):
-                        return found
+                is_near = is_thorough or path.startswith(posixpath.dirname(root))
+                if is_near and (found := self._search(root, path, is_thorough)):
+                    return found
         return None
 
     def _search(self, root: str, wanted: str, is_thorough: bool) -> Entry | None:

@@ -19,10 +19,10 @@ from metes.languages.rust.calls.types import (
     Named,
     Type,
     argument,
-    unless_huge,
     name_of,
     substitute,
     unify,
+    unless_huge,
 )
 from metes.languages.rust.calls.units import MACROS, TYPES, VALUES, Entry, Unit, parts
 from metes.languages.rust.items import FUNCTIONS
@@ -72,8 +72,9 @@ class Inference:
         if inner.type == "qualified_type":
             return self._qualified(unit, inner, name, scope)
         owner = self.annotations.type_at(unit, prefix)
-        if isinstance(owner, Named) and (variants := owner.entry.members.get((VALUES, name))):
-            if owner.entry.kind == "enum_item":
+        if isinstance(owner, Named) and owner.entry.kind == "enum_item":
+            variants = owner.entry.members.get((VALUES, name))
+            if variants:
                 return Callee(variants, owner)
         member = self.methods.associated(owner, name, scope, False) if owner else None
         return member or _callee(found)

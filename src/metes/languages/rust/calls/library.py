@@ -41,7 +41,8 @@ PRELUDE = {
 }
 
 POINTERS = _words(
-    "Arc Box Cow LazyLock ManuallyDrop MutexGuard Pin Rc Ref RefMut RwLockReadGuard RwLockWriteGuard"
+    "Arc Box Cow LazyLock ManuallyDrop MutexGuard Pin Rc Ref RefMut "
+    "RwLockReadGuard RwLockWriteGuard"
 )
 """They lend the methods of their first type argument."""
 

@@ -9,6 +9,8 @@ REPAIRS: tuple[Repair, ...] = (
     macros.tokens_in_a_macro_call,
     macros.macro_named_like_a_keyword,
     spellings.trait_alias,
+    spellings.type_named_like_a_keyword,
+    spellings.wider_float_suffix,
     spellings.underscore_in_an_escape,
     together(*spellings.SPELLINGS.values()),
     spellings.predicate_without_bounds,

@@ -9,7 +9,7 @@ from metes.languages.rust.repairs.text import text_of
 
 
 class Spelling(NamedTuple):
-    """The pattern's group is rewritten. That stands if the token `at` then lies in one of `nodes`."""
+    """The group `cut` is rewritten. That stands if the token `at` then lies in one of `nodes`."""
 
     pattern: bytes
     nodes: tuple[str, ...]
@@ -79,6 +79,9 @@ SPELLINGS = {
     "a turbofish before the arguments of Fn": Spelling(
         rb"\b(?P<at>Fn)(?:Mut|Once)?(?P<cut>::)\(", ("function_type",)
     ),
+    "an inferred type behind a reference, as a parameter of fn": Spelling(
+        rb"&\s*(?:mut\s+)?(?P<cut>(?P<at>_))\s*[,)]", ("reference_type",), b"T"
+    ),
     "a binder on a closure": Spelling(
         rb"\b(?P<cut>for\s*<['\w\s,]*>)\s*(?P<at>move\b|async\b|\|)", ("closure_expression",)
     ),
@@ -115,6 +118,18 @@ def predicate_without_bounds(attempt: Attempt) -> Iterator[Guess]:
     """`where [u8; N]:,`."""
     for found in text_of(attempt).matches(rb"(?<!:):(?=\s*[,{;])"):
         yield Guess(found.start(), within("where_predicate"), [Insertion(found.end(), b"T")])
+
+
+def type_named_like_a_keyword(attempt: Attempt) -> Iterator[Rewrite]:
+    """`Option<raw>`: these words are keywords only in a few places."""
+    for name in text_of(attempt).matches(rb"(?:<|:|->)\s*\b(raw|gen|union|default)(?=\s*[>,;=){])"):
+        yield name.start(1), name[1].upper()
+
+
+def wider_float_suffix(attempt: Attempt) -> Iterator[Rewrite]:
+    """`1.5f16` and `1_f128`."""
+    for suffix in text_of(attempt).matches(rb"\b\d[\d_]*(?:[eE][+-]?[\d_]+)?f(16|128)\b"):
+        yield suffix.start(1) - 1, b"f32".rjust(len(suffix[1]) + 1, b"_")
 
 
 def underscore_in_an_escape(attempt: Attempt) -> Iterator[Rewrite]:

@@ -36,7 +36,7 @@ class Text:
 
     @cached_property
     def closers(self) -> dict[int, int]:
-        """For each opening bracket, the one that closes it. A mismatch leaves all around it open."""
+        """For each opening bracket, the one that closes it. None is around a mismatch."""
         closers = {}
         opened: list[re.Match[bytes]] = []
         for bracket in self.matches(rb"[()\[\]{}]"):

@@ -1,0 +1,95 @@
+"""Calls by rust-analyzer, read from the SCIP index that it writes.
+
+The crate is described to it directly, with no dependency but the standard library, so that no
+build is needed. Calls that it then can't resolve are left out.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.conformance.model import ReferenceCall, Target
+from benchmarks.conformance.rust.trees import ANALYZER, STANDARD_LIBRARY
+
+_CALLED = re.compile(rb"\s*(?:::<.*>)?\(|!\s*[(\[{]")
+_DOCUMENTS, _PATH, _OCCURRENCES = 2, 1, 2
+_RANGE, _SYMBOL, _ROLES = 1, 2, 3
+"""Field numbers in `scip.proto`."""
+
+
+def reference_calls(root: Path, paths: list[str]) -> Iterator[ReferenceCall]:
+    """A use is a call if a bracket follows it. Only functions and methods count towards recall."""
+    declared: dict[str, list[Target]] = defaultdict(list)
+    calls = []
+    for document in _fields(_index(root))[_DOCUMENTS]:
+        fields = _fields(document)
+        path = fields[_PATH][0].decode()
+        lines = (root / path).read_bytes().split(b"\n") if path in paths else []
+        for occurrence in map(_fields, fields[_OCCURRENCES] if lines else ()):
+            line, start, *_, end = _numbers(occurrence[_RANGE][0])
+            symbol = occurrence[_SYMBOL][0].decode()
+            symbol = f"{path} {symbol}" if symbol.startswith("local ") else symbol
+            name = lines[line][start:end].decode(errors="replace").removeprefix("r#")
+            if any(role & 1 for role in occurrence[_ROLES]):
+                declared[symbol].append(Target(path, line + 1, name))
+            elif _CALLED.match(lines[line], end) and re.fullmatch(r"\w+", name):
+                is_comment = lines[line].lstrip().startswith(b"//")
+                calls += [] if is_comment else [(path, line + 1, name, symbol)]
+    for path, line, name, symbol in calls:
+        yield ReferenceCall(path, line, name, declared[symbol], symbol.endswith(")."))
+
+
+def _index(root: Path) -> bytes:
+    packages = [tree.fetch() for tree in ANALYZER]
+    libraries = {str(path.parent) for tree in packages for path in tree.rglob("lib*.so*")}
+    settings = os.environ | {"LD_LIBRARY_PATH": os.pathsep.join(libraries)}
+    manifest = tomllib.loads((root / "Cargo.toml").read_text())
+    crate = {
+        "display_name": manifest["package"]["name"].replace("-", "_"),
+        "root_module": manifest.get("lib", {}).get("path", "src/lib.rs"),
+        "edition": manifest["package"].get("edition", "2015"),
+        "deps": [],
+        "cfg": ["test", "unix", *(f'feature="{name}"' for name in manifest.get("features", ()))],
+    }
+    project = {"sysroot_src": str(STANDARD_LIBRARY.fetch()), "crates": [crate]}
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "crate")
+        shutil.copytree(root, copy, ignore=shutil.ignore_patterns("Cargo.toml"))
+        (copy / "rust-project.json").write_text(json.dumps(project))
+        command = [packages[0] / "usr/bin/rust-analyzer", "scip", "."]
+        subprocess.run(command, cwd=copy, env=settings, check=True, capture_output=True)
+        return (copy / "index.scip").read_bytes()
+
+
+def _fields(message: bytes) -> dict[int, list]:
+    """The fields of a Protocol Buffers message. SCIP has only integers and byte strings."""
+    fields = defaultdict(list)
+    at = 0
+    while at < len(message):
+        tag, at = _varint(message, at)
+        value, at = _varint(message, at)
+        if tag & 7 == 2:
+            value, at = message[at : at + value], at + value
+        fields[tag >> 3].append(value)
+    return fields
+
+
+def _numbers(packed: bytes) -> Iterator[int]:
+    at = 0
+    while at < len(packed):
+        number, at = _varint(packed, at)
+        yield number
+
+
+def _varint(data: bytes, at: int) -> tuple[int, int]:
+    number = shift = 0
+    while data[at] & 0x80:
+        number, shift, at = number | (data[at] & 0x7F) << shift, shift + 7, at + 1
+    return number | data[at] << shift, at + 1
