@@ -1,6 +1,7 @@
 """JavaScript: symbols by the TypeScript compiler's parser, and calls by its checker."""
 
-from benchmarks.conformance.javascript.trees import SYMBOL_TREES
+from benchmarks.conformance.javascript.trees import CALL_TREES, SYMBOL_TREES
+from benchmarks.conformance.typescript.calls import reference_calls
 from benchmarks.conformance.typescript.symbols import reference_symbols
 
-__all__ = ["SYMBOL_TREES", "reference_symbols"]
+__all__ = ["CALL_TREES", "SYMBOL_TREES", "reference_calls", "reference_symbols"]

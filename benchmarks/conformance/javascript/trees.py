@@ -10,3 +10,9 @@ SYMBOL_TREES = (
     Tree("npm", "react-big-calendar", "1.19.4", "src"),
     Tree("npm", "npm", "11.6.1"),
 )
+
+CALL_TREES = (
+    Tree("npm", "three", "0.180.0", "src"),
+    Tree("npm", "webpack", "5.102.0", "lib"),
+    Tree("npm", "mongoose", "8.19.0", "lib"),
+)

@@ -11,13 +11,16 @@ const inTree = (name) => !relative(name).startsWith("../");
 const isFunction = (node) => ts.isArrowFunction(node) || ts.isFunctionExpression(node);
 const isAssignment = (node) =>
   ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+const TYPE_DECLARATIONS = [ts.isInterfaceDeclaration, ts.isTypeAliasDeclaration, ts.isJSDocTypedefTag];
 
 /** What installing and building a monorepo would do: lead each package's name to its source. */
 function workspacePaths() {
   const found = {};
   for (const file of ts.sys.readDirectory(root, [".json"], [], ["packages/*/package.json"])) {
     const { name } = JSON.parse(ts.sys.readFile(file));
-    found[name] = [path.join(path.dirname(file), "src", "index")];
+    const source = path.join(path.dirname(file), "src");
+    found[name] = [source];
+    found[`${name}/*`] = [path.join(source, "*")];
   }
   return found;
 }
@@ -107,7 +110,7 @@ function declarationsOf(symbol) {
   for (let next of symbols) {
     if (next && next.flags & ts.SymbolFlags.Alias) next = checker.getAliasedSymbol(next);
     for (const node of next?.declarations ?? []) {
-      if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) continue;
+      if (TYPE_DECLARATIONS.some((is) => is(node))) continue;
       found.add(node);
       symbols.add(passedOn(node));
     }
@@ -141,8 +144,8 @@ function lineOf(node) {
 
 function targetOf(node) {
   const name = ts.getNameOfDeclaration(node);
-  const isNamed = name && !ts.isExportAssignment(node) && !assignedValue(node);
-  return [relative(node.getSourceFile().fileName), lineOf(name ?? node), isNamed ? name.text ?? "" : ""];
+  const isPlain = name && ts.isMemberName(name) && !ts.isExportAssignment(node) && !assignedValue(node);
+  return [relative(node.getSourceFile().fileName), lineOf(name ?? node), isPlain ? name.text : ""];
 }
 
 const rows = [];

@@ -1,5 +1,6 @@
 """The TypeScript trees: libraries, React code in TSX, and declaration files."""
 
+from benchmarks.conformance.typescript.monorepo import Monorepo
 from benchmarks.corpus import EFFECT, ZOD, Tree
 
 SYMBOL_TREES = (
@@ -17,4 +18,12 @@ SYMBOL_TREES = (
     Tree("npm", "ra-ui-materialui", "5.11.4", "src"),
     Tree("npm", "tldraw", "4.0.3", "src"),
     Tree("npm", "@angular/core", "20.3.4"),
+)
+
+CALL_TREES = (
+    ZOD,
+    Tree("npm", "rxjs", "7.8.2", "src"),
+    Tree("npm", "react-aria-components", "1.13.0", "src"),
+    Monorepo("@trpc", "11.6.0", ("server", "client", "react-query", "next")),
+    EFFECT,
 )

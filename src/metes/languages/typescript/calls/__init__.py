@@ -1,7 +1,7 @@
 """Resolving calls in TypeScript and JavaScript.
 
 `scopes`, `names`, `exports` and `modules` say what a name refers to. `checker` and its parts work
-out the type of a receiver, and `members` looks in it. `targets` turns the declaration into a symbol.
+out the type of a receiver, and `members` looks in it. `targets` leads on to the symbol.
 """
 
 from collections.abc import Iterable
@@ -28,8 +28,8 @@ class TypeScriptResolver(Resolver):
         return sites.call_sites(file, start, end)
 
     def resolve(self, file: SourceFile, site: CallSite) -> Link:
-        self._checker.start_afresh()
-        return self._targets.of_call(self._checker.modules.unit(file).wrap(site.node))
+        with self._checker.question():
+            return self._targets.of_call(self._checker.modules.unit(file).wrap(site.node))
 
     def overrides(self, target: Definition) -> Iterable[Definition]:
         return self._overrides.of(target)

@@ -27,7 +27,7 @@ def aliases(modules: Modules, file: SourceFile, name: str) -> set[str]:
     word = rf"{re.escape(name)}(?![\w$])"
     reference = rf"(?:require\([^)]*\)\.|{_NAME}\.)*+{word}[ \t]*[,;}}\n]"
     found = set(re.findall(rf"{word}(?<![\w$].{{{len(name)}}})\s+as\s+({_NAME})", text))
-    for line in re.findall(rf"(?m)^.*{word}.*\n?", text):
+    for line in (line for line in text.split("\n") if name in line):
         # `{ other: name }`, `exports.other = name`, `import other = a.name`
         found.update(re.findall(rf"(?<![\w$])({_NAME})\s*[:=]\s*{reference}", line + "\n"))
     for pattern in re.findall(r"\{([^{}]*)\}\s*=\s*(?:require|await\s+import)\(", text):

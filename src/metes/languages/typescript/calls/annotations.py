@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from metes.languages.typescript.calls.part import Part
-from metes.languages.typescript.calls.scopes import inferred_in, type_parameters
+from metes.languages.typescript.calls.scopes import inferred_in, is_rest, type_parameters
 from metes.languages.typescript.calls.tree import (
     FUNCTIONS,
     NOMINAL,
@@ -163,7 +163,7 @@ class Annotations(Part):
         items: list[Type] = []
         exact = True
         for part in node.children:
-            rest = part.type == "rest_type" or part["name"].type == "rest_pattern"
+            rest = is_rest(part)
             written = part["type"] if part.type in PARAMETERS else part.last if rest else part
             item: Type = Written(written, bindings)
             if not rest:

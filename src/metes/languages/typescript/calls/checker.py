@@ -1,8 +1,10 @@
 """A small, lazy type checker. It checks nothing: it only finds what a name refers to."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
-from metes.languages.lazy import Memo, lazy
+from metes.languages.lazy import INFERENCE_DEPTH, Memo, lazy
 from metes.languages.resolver import Project
 from metes.languages.typescript.calls.annotations import Annotations
 from metes.languages.typescript.calls.builtins import PRELUDE
@@ -41,17 +43,21 @@ from metes.languages.typescript.calls.types import (
 )
 from metes.languages.typescript.calls.values import Values
 
-_STEPS_FOR_A_CALL = 4000
+_STEPS_FOR_A_CALL = 2500
 """Types can compute without end. Past this much new work for one call, they are unknown."""
 
 _STEPS_IN_A_ROW = 200
 """Ends circles such as `type A = B; type B = A`."""
 
 
+_NEARLY_TOO_DEEP = INFERENCE_DEPTH - 6
+
+
 class Checker:
     def __init__(self, project: Project) -> None:
         self.memo = Memo()
         self._steps_left = _STEPS_FOR_A_CALL
+        self._strained = False
         self._forced: dict[Type, Type] = {}
         self.modules = Modules(project)
         self.annotations = Annotations(self)
@@ -77,9 +83,24 @@ class Checker:
         pairs = zip(type_parameters(declarations[0]), arguments, strict=True)
         return Instance(declarations, UNBOUND.plus(pairs))
 
-    def start_afresh(self) -> None:
-        """Begin a new question, with its own allowance of work."""
-        self._steps_left = _STEPS_FOR_A_CALL
+    @contextmanager
+    def question(self) -> Iterator[None]:
+        """One question, with its own allowance of work.
+
+        What was found out at the limits is forgotten, or it would make later answers unknown too.
+        """
+        self._steps_left, self._strained = _STEPS_FOR_A_CALL, False
+        answers, forced = len(self.memo.answers), len(self._forced)
+        yield
+        while self._strained and len(self.memo.answers) > answers:
+            self.memo.answers.popitem()
+        while self._strained and len(self._forced) > forced:
+            self._forced.popitem()
+
+    def may_step(self) -> bool:
+        self._steps_left -= 1
+        self._strained |= self._steps_left < 0 or self.memo.depth > _NEARLY_TOO_DEEP
+        return self._steps_left >= 0
 
     def is_forced(self, subject: Type) -> bool:
         return subject in self._forced
@@ -116,8 +137,7 @@ class Checker:
 
     @lazy(UNKNOWN)
     def _step(self, thunk: Thunk) -> Type:
-        self._steps_left -= 1
-        if self._steps_left < 0:
+        if not self.may_step():
             return UNKNOWN
         if isinstance(thunk, Written):
             return self.annotations.meaning(thunk.node, thunk.bindings)

@@ -4,6 +4,7 @@ from metes.languages.lazy import lazy
 from metes.languages.typescript.calls import jsdoc
 from metes.languages.typescript.calls.bodies import INDEX
 from metes.languages.typescript.calls.part import Part
+from metes.languages.typescript.calls.scopes import this_annotation
 from metes.languages.typescript.calls.signatures import return_annotation
 from metes.languages.typescript.calls.sites import ELEMENTS
 from metes.languages.typescript.calls.tree import FIELDS, FUNCTIONS, PARAMETERS, Syntax, name_of
@@ -59,6 +60,12 @@ class Contexts(Part):
         declared = self.checker.signatures.parameter
         return union([declared(one.node, place, one.bindings) for one in signatures] or [UNKNOWN])
 
+    def receiver(self, function: Syntax) -> Type | None:
+        """The `this` that the place of a function declares for it."""
+        signatures = self._signatures(function) or ()
+        given = [(this_annotation(one.node), one.bindings) for one in signatures]
+        return union(Written(*pair) for pair in given) if any(node for node, _ in given) else None
+
     def _signatures(self, function: Syntax) -> list[Signature] | None:
         """The signatures that a function is written to fit. Empty if they are not known."""
         documented = jsdoc.tagged_type(function, "type")
@@ -74,7 +81,7 @@ class Contexts(Part):
         signatures = self.checker.signatures
         found = [
             signatures.parameter(one.node, place, signatures.applied(call, one, place))
-            for one in signatures.fitting(call)
+            for one in signatures.fitting(call, True)
         ]
         return union(found or [UNKNOWN])
 

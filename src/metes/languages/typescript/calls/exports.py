@@ -9,7 +9,7 @@ from metes.languages.typescript.calls.names import Meaning
 from metes.languages.typescript.calls.part import Part
 from metes.languages.typescript.calls.scopes import DOTTED, Table, declared_by, table_of
 from metes.languages.typescript.calls.tree import NAMESPACES, OUTSIDE, Declarations, Syntax
-from metes.languages.typescript.calls.types import Declared, Type
+from metes.languages.typescript.calls.types import Declared
 
 _WHOLE = "export ="
 
@@ -20,10 +20,6 @@ class Exports(Part):
         if not module or module == OUTSIDE:
             return module
         return _exported(module[0]).get(_WHOLE) or exported_whole(module[0].unit) or module
-
-    def required(self, module: Declarations) -> Type:
-        """The type of what `require` gives."""
-        return Declared(self.whole(module))
 
     @lazy(())
     def named(self, holder: Declarations, name: str, meaning: Meaning) -> Declarations | None:

@@ -18,6 +18,7 @@ from metes.languages.typescript.calls.types import (
     FOREIGN,
     NULLISH,
     NUMBER,
+    STRING,
     UNBOUND,
     UNKNOWN,
     Declared,
@@ -25,7 +26,6 @@ from metes.languages.typescript.calls.types import (
     Instance,
     Opaque,
     Parameter,
-    STRING,
     Tuple,
     Type,
     Value,
@@ -116,13 +116,17 @@ class Expressions(Part):
         return self.checker.narrowing.at(node, declared)
 
     def _own_exports(self, node: Syntax) -> Type:
-        return self.checker.exports.required((node.unit.root,)) if node.unit.javascript else UNKNOWN
+        return (
+            Declared(self.checker.exports.whole((node.unit.root,)))
+            if node.unit.javascript
+            else UNKNOWN
+        )
 
     def _call(self, call: Syntax) -> Type:
         checker = self.checker
         callee, arguments = callee_of(call), arguments_of(call)
         if source := checker.names.required(call):
-            return checker.exports.required(checker.modules.imported(source))
+            return Declared(checker.exports.whole(checker.modules.imported(source)))
         if callee.type == "import" and arguments:
             return checker.builtin("Promise", Declared(checker.modules.imported(arguments[0])))
         method = callee["property"].text
@@ -153,6 +157,8 @@ class Expressions(Part):
             owner = holder.parent
             static = binder.type == "class_static_block" or is_static(binder)
             return self._class_itself(owner) if static else Parameter(owner)
+        if given := self.checker.contexts.receiver(binder):
+            return given
         if holder.type in ("object", "pair"):
             return self._this_in_literal(holder if holder.type == "object" else holder.parent)
         if holder.type in ASSIGNMENTS:

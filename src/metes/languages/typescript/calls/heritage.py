@@ -115,7 +115,10 @@ class Heritage(Part):
             if isinstance(option, Primitive):
                 found += [] if option is NULLISH else [STRING]
             else:
-                held = self.arguments(option, self.checker.prelude["Iterable"])
+                iterable = self.checker.prelude["Iterable"]
+                held = self.arguments(option, iterable) or self.arguments(
+                    self._iterator(option), iterable
+                )
                 found.append(held[0] if held else UNKNOWN)
         return union(found)
 
@@ -126,6 +129,11 @@ class Heritage(Part):
             held = self.arguments(option, self.checker.prelude["Promise"])
             found.append(self.awaited(held[0]) if held else option)
         return union(found)
+
+    def _iterator(self, subject: Type) -> Type:
+        signatures = self.checker.signatures
+        method = self.checker.members.type_of(subject, "[Symbol.iterator]")
+        return union(signatures.returned(one, one.bindings) for one in signatures.of(method, False))
 
     def _supertypes(self, instance: Instance) -> Iterator[Type]:
         for declaration in instance.declarations:

@@ -85,7 +85,7 @@ class Inference(Part):
         pattern = self.checker.force(pattern)
         if isinstance(pattern, Parameter):
             return actual if pattern.declaration is wanted else None
-        if not depth or pattern is UNKNOWN:
+        if not depth or pattern is UNKNOWN or not self.checker.may_step():
             return UNKNOWN
         if isinstance(pattern, Union):
             return self._match_union(pattern, actual, wanted, depth - 1)

@@ -41,14 +41,15 @@ def tagged_type(node: Syntax, *titles: str, name: str = "") -> Syntax:
     """The type in the node's first tag with one of these titles, and with this name if given."""
     for tag in _tags_on(node) if node and node.unit.javascript else ():
         if tag.title in titles and tag.type and (not name or tag.name == name):
-            return _type(node, tag.type + ("[]" if tag.rest.startswith("{...") else ""))
+            return _type(node, _spelled_out(tag, _tags_on(node)))
     return ABSENT
 
 
 def parameter_type(function: Syntax, place: int) -> Syntax:
     """The type of a parameter that has no name to go by."""
-    tags = [tag for tag in _tags_on(function) if tag.title == "param" and "." not in tag.name]
-    return _type(function, tags[place].type) if place < len(tags) else ABSENT
+    tags = _tags_on(function)
+    own = [tag for tag in tags if tag.title == "param" and "." not in tag.name]
+    return _type(function, _spelled_out(own[place], tags)) if place < len(own) else ABSENT
 
 
 @lazy(())
@@ -85,6 +86,19 @@ def _declared_types(program: Syntax) -> dict[str, str]:
         if comment.type == "comment":
             found.update(_declarations(list(_tags(comment.text))))
     return found
+
+
+def _spelled_out(tag: Tag, tags: list[Tag]) -> str:
+    """A tag's type. For `options`, tags such as `@param {T} options.a` make up an object type."""
+    named = [(other.name.partition("."), other.type or "any") for other in tags]
+    parts = [
+        f"{key}: {kind}"
+        for (head, _, key), kind in named
+        if head == tag.name and key.isidentifier()
+    ]
+    if parts and tag.type.lower() == "object":
+        return f"{{{'; '.join(parts)}}}"
+    return f"({tag.type})[]" if tag.rest.startswith("{...") else tag.type
 
 
 def _declarations(tags: list[Tag]) -> Iterator[tuple[str, str]]:

@@ -134,6 +134,8 @@ class Members(Part):
             return self._of_literal(first, own[-1:], bindings, name)
         if first.type in NOMINAL:
             bindings = bindings.plus((declaration, receiver) for declaration in declarations)
+        if first.unit.javascript and name == "constructor":
+            return Member(((),), Value(declarations, subject.bindings))
         if first.unit.javascript and not own:
             own = self.checker.prototypes.assigned(subject, name)
         if own and name != "constructor":

@@ -12,6 +12,7 @@ from metes.languages.typescript.calls.types import (
     FOREIGN,
     UNKNOWN,
     Evaluated,
+    Instance,
     Opaque,
     Primitive,
     Type,
@@ -28,6 +29,7 @@ _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement",
 _BLOCKS = frozenset({"statement_block", "program", "switch_case", "switch_default"})
 _BRANCHING = frozenset({"if_statement", "ternary_expression", "while_statement", "for_statement"})
 _EQUALITIES = {"===": True, "==": True, "!==": False, "!=": False}
+_AROUND_PREDICATES = ("type_predicate_annotation", "asserts_annotation", "asserts")
 _LONGEST_REFERENCE = 80
 _FACTS_WEIGHED = 64
 """Only the nearest count, so that a long function doesn't cost the square of its length."""
@@ -112,7 +114,7 @@ class Narrowing(Part):
 
     def _asserted(self, declared: Type, reference: str, call: Syntax) -> Type:
         """Narrow by a call to a function that returns `asserts …`."""
-        for signature in self.checker.signatures.fitting(call)[:1]:
+        for signature in self.checker.signatures.fitting(call, False)[:1]:
             written = return_annotation(signature.node)
             if written.type != "asserts_annotation":
                 break
@@ -127,14 +129,12 @@ class Narrowing(Part):
         """`T`, if the call is to a guard that says that the reference `is T`."""
         signatures = self.checker.signatures
         found = []
-        for signature in signatures.fitting(call):
+        for signature in signatures.fitting(call, False):
             predicate = return_annotation(signature.node)
-            while predicate and predicate.type != "type_predicate":
-                predicate = (
-                    predicate.first
-                    if "assert" in predicate.type or "predicate" in predicate.type
-                    else ABSENT
-                )
+            while predicate.type in _AROUND_PREDICATES:
+                predicate = predicate.first
+            if predicate.type != "type_predicate":
+                return None
             tested = _argument_for(call, signature.node, predicate["name"].text)
             if not tested or _spelling(tested) != reference:
                 return None
@@ -158,7 +158,7 @@ class Narrowing(Part):
     def _is_a(self, subject: Type, other: Type) -> bool:
         ancestors = self.checker.heritage.ancestry(subject)
         for option in self.checker.options(other):
-            wanted = getattr(option, "declarations", None)
+            wanted = option.declarations if isinstance(option, Instance) else None
             if any(ancestor.declarations == wanted for ancestor in ancestors):
                 return True
         return not isinstance(other, Opaque) and bool(
@@ -168,12 +168,12 @@ class Narrowing(Part):
 
 def _facts(node: Syntax) -> tuple[Fact, ...]:
     """What is known on reaching a node, the outermost first."""
-    known: dict[object, tuple[Fact, ...]] = node.memo.answers  # type: ignore[assignment]
+    known = node.memo.answers
     path = []
     while node and (_facts, node) not in known:
         path.append(node)
         node = ABSENT if node.type in FUNCTION_STATEMENTS else node.parent
-    facts = known[_facts, node] if node else ()
+    facts: tuple[Fact, ...] = known[_facts, node] if node else ()
     for step in reversed(path):
         if step.type not in FUNCTION_STATEMENTS and (more := tuple(_facts_on_entering(step))):
             facts = (facts + more)[-_FACTS_WEIGHED:]

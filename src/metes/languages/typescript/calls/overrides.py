@@ -2,80 +2,81 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
-from metes.languages.lazy import lazy
 from metes.languages.resolver import Definition
 from metes.languages.typescript.calls.bodies import is_static
-from metes.languages.typescript.calls.part import Part
-from metes.languages.typescript.calls.tree import ABSENT, ASSIGNMENTS, NOMINAL, Syntax
-from metes.languages.typescript.calls.types import Evaluated, Instance, Type
+from metes.languages.typescript.calls.checker import Checker
+from metes.languages.typescript.calls.tree import ASSIGNMENTS, NOMINAL, Syntax
+from metes.languages.typescript.calls.types import UNKNOWN, Evaluated, Instance, Type
 
+_MEMBER_KINDS = ("method", "property")
 _BODILESS = ("method_signature", "abstract_method_signature", "property_signature")
 
 
-class Overrides(Part):
-    def of(self, target: Definition) -> list[Definition]:
-        member = self._member(target)
-        holder = self._holder(member)
-        own = self.checker.heritage.ancestry(holder)[:1] if holder else ()
-        if not own or target.symbol.bare_name.startswith("#"):
-            return []
-        below = self._below(target.symbol.bare_name, is_static(member))
-        return below.get(own[0].declarations[0], [])
+class Overrides:
+    def __init__(self, checker: Checker) -> None:
+        self.checker = checker
+        self._below: dict[str, dict[tuple[Syntax, bool], list[Definition]]] = {}
+        """By a member's name, then by a type above it and whether it is static."""
 
-    @lazy({})
-    def _below(self, name: str, static: bool) -> dict[Syntax, list[Definition]]:
-        """For each type, the members with this name in the types that derive from it."""
+    def of(self, target: Definition) -> list[Definition]:
+        name = target.symbol.bare_name
+        if target.symbol.kind not in _MEMBER_KINDS or name.startswith("#"):
+            return []
+        member = self._member(target)
+        with self.checker.question():
+            own = self.checker.heritage.ancestry(self._holder(member))
+        if not own:
+            return []
+        if name not in self._below:
+            self._below[name] = self._by_base(name)
+        return self._below[name].get((own[0].declarations[0], is_static(member)), [])
+
+    def _by_base(self, name: str) -> dict[tuple[Syntax, bool], list[Definition]]:
         found = defaultdict(list)
-        project = self.checker.modules.project
-        word = re.escape(name)
-        declares = re.compile(rf"{word}(?<![\w$.]{word})\s*[(<=:?!]|prototype\.{word}\s*=")
-        for path in project.paths_mentioning(name):
-            unit = (
-                self.checker.modules.load(path)
-                if declares.search(project.text(path) or "")
-                else None
-            )
-            file = unit.file if unit else None
-            for symbol in file.outline.symbols if file else ():
-                if file and symbol.bare_name == name and symbol.kind in ("method", "property"):
-                    other = Definition(file, symbol)
-                    member = self._member(other)
-                    if member.type not in _BODILESS and is_static(member) == static:
-                        for base in self._bases(member):
-                            found[base.declarations[0]].append(other)
+        for other in self._namesakes(name):
+            member = self._member(other)
+            if member.type not in _BODILESS:
+                with self.checker.question():
+                    for base in self._bases(member):
+                        found[base.declarations[0], is_static(member)].append(other)
         return found
 
+    def _namesakes(self, name: str) -> Iterator[Definition]:
+        """The members with a name. Files that only call it are not parsed."""
+        modules = self.checker.modules
+        word = re.escape(name)
+        declares = re.compile(rf"{word}(?:(?<![\w$.]{word})\s*[(<=:?!]|\s*=[^=])")
+        for path in modules.project.paths_mentioning(name):
+            unit = declares.search(modules.project.text(path) or "") and modules.load(path)
+            if unit and unit.file:
+                for symbol in unit.file.outline.symbols:
+                    if symbol.bare_name == name and symbol.kind in _MEMBER_KINDS:
+                        yield Definition(unit.file, symbol)
+
     def _member(self, definition: Definition) -> Syntax:
-        symbol = definition.symbol
-        if symbol.kind not in ("method", "property"):
-            return ABSENT
-        unit = self.checker.modules.unit(definition.file)
-        member = unit.at(symbol.name_at, symbol.name_at + 1).parent
+        start = definition.symbol.name_at
+        member = self.checker.modules.unit(definition.file).at(start, start + 1).parent
         return member.parent if member.type == "member_expression" else member
 
-    def _holder(self, member: Syntax) -> Type | None:
+    def _holder(self, member: Syntax) -> Type:
         """The type of the objects that have a member."""
-        self.checker.start_afresh()
         holder = member.parent
         if member.type in ASSIGNMENTS:
             return Evaluated(member["left"]["object"])
         if holder.parent.type in NOMINAL:
             return self.checker.heritage.own_instance(holder.parent)
         if holder.type != "object":
-            return None
+            return UNKNOWN
         if owner := self.checker.prototypes.owner_of_literal(holder):
             return self.checker.signatures.instance(Evaluated(owner), ())
         return Evaluated(holder)
 
-    def _bases(self, member: Syntax) -> list[Instance]:
+    def _bases(self, member: Syntax) -> Iterator[Instance]:
         """The types whose member this one overrides or implements."""
-        heritage, holder = self.checker.heritage, self._holder(member)
-        found = list(heritage.ancestry(holder)[1:]) if holder else []
-        if member.parent.type == "object" and (
-            given := self.checker.contexts.expected(member.parent)
-        ):
-            found += (
-                one for option in self.checker.options(given) for one in heritage.ancestry(option)
-            )
-        return found
+        checker = self.checker
+        yield from checker.heritage.ancestry(self._holder(member))[1:]
+        if member.parent.type == "object":
+            for option in checker.options(checker.contexts.expected(member.parent) or UNKNOWN):
+                yield from checker.heritage.ancestry(option)

@@ -59,7 +59,7 @@ class Packages:
         return [package for above in folders_upwards(folder) if (package := self.at(above))]
 
     def requirement(self, folder: str, name: str) -> tuple[str, str] | None:
-        """The version of a dependency that code in a folder asks for, and the folder that says so."""
+        """The version of a dependency that a folder's code asks for, and the folder that asks."""
         for package in self.around(folder):
             for field in _DEPENDENCIES:
                 for version in strings(section(package.manifest.get(field)).get(name)):

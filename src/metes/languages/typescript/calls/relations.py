@@ -44,6 +44,8 @@ class Relations(Part):
     @lazy()
     def _compare(self, source: Type, target: Type, depth: int) -> Verdict:
         options = self.checker.options
+        if not self.checker.may_step():
+            return None
         if source is NEVER or (source is target and not isinstance(source, Opaque)):
             return True
         if isinstance(source, Union):
@@ -64,6 +66,10 @@ class Relations(Part):
             return self._to_instance(source, target, depth)
         if isinstance(source, Intersection):
             return _some(self.assignable(part, target, depth) for part in source.parts)
+        return self._to_plain(source, target, depth)
+
+    def _to_plain(self, source: Type, target: Type, depth: int) -> Verdict:
+        """To a primitive, a `keyof`, a function or a tuple."""
         if isinstance(target, Primitive):
             return _to_primitive(source, target)
         if isinstance(target, Keys):

@@ -96,7 +96,10 @@ def parameters(function: Syntax) -> list[Syntax]:
 
 
 def is_rest(parameter: Syntax) -> bool:
-    return (parameter["pattern"] or parameter).type == "rest_pattern"
+    return (parameter["pattern"] or parameter["name"] or parameter).type in (
+        "rest_pattern",
+        "rest_type",
+    )
 
 
 def parameter_annotation(parameter: Syntax) -> Syntax:

@@ -16,6 +16,7 @@ from metes.languages.typescript.calls.sites import arguments_of, callee_of
 from metes.languages.typescript.calls.tree import (
     ABSENT,
     CLASSES,
+    FUNCTION_VALUES,
     SIGNATURES,
     Declarations,
     Syntax,
@@ -85,8 +86,11 @@ class Signatures(Part):
         return intersection(made) if made else UNKNOWN
 
     @lazy(())
-    def fitting(self, call: Syntax) -> tuple[Signature, ...]:
-        """The signatures that a call may use. Empty if they are not all known."""
+    def fitting(self, call: Syntax, for_callback: bool) -> tuple[Signature, ...]:
+        """The signatures that a call may use. Empty if they are not all known.
+
+        A callback's parameters come from the first overload that takes a function in its place.
+        """
         callee = callee_of(call)
         construct = call.type == "new_expression" or callee.type == "super"
         called = Evaluated(
@@ -97,13 +101,16 @@ class Signatures(Part):
             if not isinstance(option, Primitive):
                 if not (overloads := self.of(option, construct)):
                     return ()
-                found += self._choose(overloads, call) if len(overloads) > 1 else overloads
+                found += (
+                    self._choose(overloads, call, for_callback) if len(overloads) > 1 else overloads
+                )
         return tuple(found)
 
     def result(self, call: Syntax) -> Type:
         after_all = len(arguments_of(call))
         made = [
-            self.returned(one, self.applied(call, one, after_all)) for one in self.fitting(call)
+            self.returned(one, self.applied(call, one, after_all))
+            for one in self.fitting(call, False)
         ]
         return union(made) if made else UNKNOWN
 
@@ -157,7 +164,9 @@ class Signatures(Part):
                         continue
                 yield from (Signature(one, bindings, generics, made) for one in own or (ABSENT,))
 
-    def _choose(self, overloads: Sequence[Signature], call: Syntax) -> list[Signature]:
+    def _choose(
+        self, overloads: Sequence[Signature], call: Syntax, for_callback: bool
+    ) -> list[Signature]:
         """The overloads that may fit, up to the first that surely does."""
         arguments = arguments_of(call)
         if any(argument.type == "spread_element" for argument in arguments):
@@ -172,21 +181,30 @@ class Signatures(Part):
             return counted or list(overloads)
         chosen = []
         for signature in counted:
-            fits = self._fits(signature, arguments)
+            fits = self._fits(signature, arguments, for_callback)
             if fits is not False:
                 chosen.append(signature)
             if fits:
                 break
         return chosen or counted
 
-    def _fits(self, signature: Signature, arguments: list[Syntax]) -> bool | None:
+    def _fits(
+        self, signature: Signature, arguments: list[Syntax], for_callback: bool
+    ) -> bool | None:
         loose = signature.bindings.plus((generic, ANY) for generic in signature.generics)
         limited = (one for one in signature.generics if one["constraint"])
         bindings = loose.plus((one, Written(one["constraint"], loose)) for one in limited)
-        return self.checker.relations.all_assignable(
-            (Evaluated(argument), self.parameter(signature.node, place, bindings))
-            for place, argument in enumerate(arguments)
-        )
+        pairs = []
+        for place, argument in enumerate(arguments):
+            wanted = self.parameter(signature.node, place, bindings)
+            if not (
+                for_callback and argument.type in FUNCTION_VALUES and self._is_callable(wanted)
+            ):
+                pairs.append((Evaluated(argument), wanted))
+        return self.checker.relations.all_assignable(pairs)
+
+    def _is_callable(self, subject: Type) -> bool:
+        return any(self.of(option, False) for option in self.checker.options(subject))
 
     @lazy(UNKNOWN)
     def _inferred_return(self, function: Syntax) -> Type:
@@ -212,6 +230,9 @@ def _base_arguments(declaration: Syntax) -> list[Syntax]:
 
 def _takes(signature: Signature, count: int) -> bool:
     declared = parameters(signature.node)
+    listed = declared[-1]["type"].first if declared and is_rest(declared[-1]) else ABSENT
+    if listed.type == "tuple_type":
+        declared = [*declared[:-1], *listed.children]
     plain = [one for one in declared if not is_rest(one)]
-    least = sum(one.type == "required_parameter" and not one["value"] for one in plain)
+    least = sum(not one.type.startswith("optional") and not one["value"] for one in plain)
     return least <= count and (count <= len(plain) or len(plain) < len(declared))

@@ -83,7 +83,8 @@ class Values(Part):
             values += [Declared(assigned)] if assigned else []
         if not values:
             return UNKNOWN
-        return self._widened(union(values)) if node.type in FIELDS else union(values)
+        fixed = node.type not in FIELDS or node.has("readonly") or node["value"].has("const")
+        return union(values) if fixed else self._widened(union(values))
 
     def _variable(self, name: Syntax) -> Type:
         """The type of a variable, a parameter or a destructuring pattern."""
