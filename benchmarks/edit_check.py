@@ -21,6 +21,7 @@ from typing import NamedTuple
 from benchmarks.conformance.model import ReferenceSymbol
 from benchmarks.conformance.subject import Subject
 from metes import MetesError, Repository
+from metes.languages.outline import FUNCTION_KINDS
 from metes.languages.registry import LABELS
 
 _TREES = 2
@@ -79,14 +80,15 @@ def _references(subject: Subject) -> dict:
 
 
 def _functions(subject: Subject, path: str, reference: list[ReferenceSymbol]) -> Iterator[Function]:
-    """Those of three lines or more that share no line with another. Metes gives only the name."""
-    listed = [one for one in reference if one.kind in ("function", "method")]
-    used = Counter(n for one in listed for n in range(one.start_line, one.end_line + 1))
-    symbols = subject.parse(path).outline.symbols
-    for _, name, first, last in sorted(listed, key=lambda one: one.start_line):
-        named = [s for s in symbols if s.name == name and first <= s.name_line <= last]
-        if named and last - first >= 2 and all(used[n] == 1 for n in range(first, last + 1)):
-            yield Function(named[0].qualified_name, range(first - 1, last))
+    """Those of three lines or more that share none with another, by the reference's lines."""
+    symbols = [s for s in subject.parse(path).outline.symbols if s.kind in FUNCTION_KINDS]
+    listed = []
+    for _, name, first, last in sorted(reference, key=lambda one: one.start_line):
+        named = (s for s in symbols if s.name == name and first <= s.name_line <= last)
+        if symbol := next(named, None):
+            listed.append(Function(symbol.qualified_name, range(first - 1, last)))
+    used = Counter(line for function in listed for line in function.lines)
+    return (f for f in listed if len(f.lines) > 2 and all(used[line] == 1 for line in f.lines))
 
 
 def splice(kind: str, lines: list[str], within: range, chance: random.Random) -> Splice | None:
