@@ -17,7 +17,7 @@ def match(
     """
     stem, at, number = name.rpartition("@")
     numbered = bool(at and stem and number.isascii() and number.isdigit())
-    for spelling in dict.fromkeys((name, dotted(name, language))):
+    for spelling in dict.fromkeys((name, name.replace("::", "."), dotted(name, language))):
         if found := _by_rules(symbols, spelling, by_name):
             return found
     if not numbered:
