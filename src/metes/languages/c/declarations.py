@@ -25,8 +25,8 @@ class Declarations:
         self.draft = draft
         self.namespaces: set[str] = set()
         """Those met so far. Any other qualifier of a function is taken for a class."""
-        self.pending: list[tuple[int, int, str | None]] = [(0, len(code.text), None)]
-        """Stretches of declarations still to read, each with the name of its class."""
+        self.bodies: list[tuple[int, int, str | None]] = []
+        """Those of the types met so far, each with its type's name, for the caller to read."""
 
     def read(self, statement: Statement, container: str | None) -> None:
         tokens = statement.tokens
@@ -94,7 +94,7 @@ class Declarations:
             self._read_enumerators(body, inner)
         else:
             closed = self.code.text[body.end - 1] == "}"
-            self.pending.append((body.start + 1, body.end - closed, inner))
+            self.bodies.append((body.start + 1, body.end - closed, inner))
 
     def _read_enumerators(self, body: Token, container: str) -> None:
         for part in split_at_commas(self.code.inside(body)):
@@ -138,6 +138,8 @@ class Declarations:
             self.draft.strays.append(statement.start)
         others = split_at_commas(tokens)[1:] if statement.form == "declaration" else []
         words = {token.text for token in first.before}
+        value = index_of(tokens, "=", "{")
+        head_end = tokens[value].start if value < len(tokens) else statement.end
         for one in (first, *filter(None, (read_declarator(p, self.code, True) for p in others))):
             self.draft.blank(*macros_after(one))
             if "typedef" in words:
@@ -147,8 +149,6 @@ class Declarations:
             elif statement.form == "function":
                 self._read_macro_use(statement, None)
             else:
-                value = index_of(tokens, "=", "{")
-                head_end = tokens[value].start if value < len(tokens) else statement.end
                 self._add_variable(statement, one.name, container, head_end)
 
     def _add_function(self, statement: Statement, found: Declarator, container: str | None) -> None:

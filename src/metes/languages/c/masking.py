@@ -35,6 +35,8 @@ _NEVER = re.compile(rb"#\s*(?:el)?if\s+(?:0|false)\s*(?:/[/*]|$)")
 _CONFLICT_MARKERS = {b"<": "if", b"|": "else", b"=": "else", b">": "endif"}
 _CONFLICT = re.compile(rb"(?ms)^<{7}.*?(?:^>{7}|\Z)")
 _NEXT_CODE = re.compile(rb"\s*(\S?)")
+_CONDITIONAL_NESTING = 64
+"""C promises no more. Each level reads all that it holds, so deeper ones keep every branch."""
 _SPACES = bytes(byte if byte == 10 else 32 for byte in range(256))
 
 
@@ -109,7 +111,9 @@ def _choose_branches(
                     live.pop()
             groups[-1].append(directive)
             if directive.word == "endif":
-                _keep_whole_branches(code, groups.pop())
+                group = groups.pop()
+                if len(groups) < _CONDITIONAL_NESTING:
+                    _keep_whole_branches(code, group)
         live.append(directive)
     faults += (group[0].start for group in groups)
     return live

@@ -11,6 +11,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
+from metes import limits
 from metes.languages.base import Declaration
 from metes.languages.c.declarations import Declarations
 from metes.languages.c.draft import Draft
@@ -46,8 +47,13 @@ class _Reader:
         self.declarations = Declarations(self.code, self.draft)
 
     def run(self) -> Reading:
-        while self.declarations.pending:
-            self._read_stretch(*self.declarations.pending.pop())
+        self._read_stretch(0, len(self.code.text), None)
+        for _ in range(limits.SYMBOL_NESTING):
+            bodies, self.declarations.bodies = self.declarations.bodies, []
+            if not bodies:
+                break
+            for body in bodies:
+                self._read_stretch(*body)
         self._read_macros()
         self._mark_conflicts()
         for offset in self.draft.strays:

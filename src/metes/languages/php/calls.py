@@ -10,7 +10,7 @@ from metes.languages.parsing import SourceFile
 from metes.languages.php.symbols import use_statements
 from metes.languages.resolver import Definition
 from metes.languages.scoped import Call, Imports, Path, ScopedResolver
-from metes.languages.scoped.model import Place, Scope, name_node
+from metes.languages.scoped.model import Place, Scope, ancestors, name_node
 from metes.languages.scoped.names import Found
 
 _NAMES = ("name", "qualified_name", "relative_name")
@@ -88,17 +88,18 @@ class PhpResolver(ScopedResolver):
         special = method.symbol.bare_name == "__construct"
         return not special and "private" not in modifiers and "final" not in modifiers
 
-    def aliases(self, file: SourceFile, name: str) -> Iterable[str]:
+    def local_aliases(self, file: SourceFile, name: str) -> Iterable[str]:
         uses = self._uses(file).values()
         names = {alias for table in uses for alias, path in table.names.items() if path[-1] == name}
-        return (
-            sorted((names | {"self", "static"}) - {name})
-            if self._declares(file, name)
-            else sorted(names - {name})
-        )
+        if any(symbol.name == name and symbol.kind == "class" for symbol in file.outline.symbols):
+            names |= {"self", "static"}
+        return names
 
-    def _declares(self, file: SourceFile, name: str) -> bool:
-        return any(s.name == name and s.kind == "class" for s in file.outline.symbols)
+    def constructed_by(self, target: Definition) -> Definition | None:
+        parent = target.symbol.parent
+        if target.symbol.bare_name != "__construct" or parent < 0:
+            return None
+        return Definition(target.file, target.file.outline.symbols[parent])
 
     def _parent_class(self, place: Place) -> Scope | None:
         for part in self.scopes_at(place)[0].parts:
@@ -109,20 +110,14 @@ class PhpResolver(ScopedResolver):
         return None
 
     def _functions(self, place: Place, written: Path) -> Found:
+        """A bare name that its namespace lacks is a global one."""
         path = self._full(place, written, "function" if len(written) == 1 else "class")
-        found = [
-            one for one in self.declared(place.file, path) or () if one.symbol.kind == "function"
-        ]
-        falls_back = path == (*self._namespace(place)[1], *written[:1]) and len(written) == 1
-        if not found and falls_back:
-            path = written
-            found = [
-                one
-                for one in self.declared(place.file, path) or ()
-                if one.symbol.kind == "function"
-            ]
-        # Nothing but its name ties a global function in another file to this call.
-        return found if len(path) > 1 else [one for one in found if one.file is place.file]
+        falls_back = len(written) == 1 and path == (*self._namespace(place)[1], *written)
+        for tried in (path, written) if falls_back else (path,):
+            declared = self.declared(place.file, tried) or ()
+            if found := [one for one in declared if one.symbol.kind == "function"]:
+                return None if any(map(_is_conditional, found)) else found
+        return ()
 
     def _full(self, place: Place, written: Path, table: str) -> Path:
         start, namespace = self._namespace(place)
@@ -153,6 +148,12 @@ class PhpResolver(ScopedResolver):
             for table, alias, path in _use_clauses(statement, file.data):
                 tables.setdefault((start, table), {})[alias] = path
         return {key: Imports(names) for key, names in tables.items()}
+
+
+def _is_conditional(function: Definition) -> bool:
+    """Whether it stands in a block, as after `if (!function_exists(…))`, and may give way."""
+    around = ancestors(function.file.root, name_node(function)) or []
+    return len(around) != 2 and [node.type for node in around[1:-2]] != ["namespace_definition"]
 
 
 def _use_clauses(statement: Node, data: bytes) -> Iterator[tuple[str, str, Path]]:

@@ -41,7 +41,8 @@ def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
         children = parent.named_children
         members = parent.type in _MEMBER_LISTS
         for index, node in enumerate(children):
-            if not members and hints[bisect_left(hints, node.start_byte)] >= node.end_byte:
+            is_plain = hints[bisect_left(hints, node.start_byte)] >= node.end_byte
+            if is_plain and not members and node.type not in _MEMBER_LISTS:
                 continue
             inner = (
                 _Context(context.namespace, "", True) if node.type == "anonymous_class" else context

@@ -1,6 +1,6 @@
 """Ruby's calls: on `self`, written or not, and on constants."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -9,34 +9,11 @@ from metes.languages.nodes import text_of
 from metes.languages.parsing import SourceFile
 from metes.languages.resolver import Definition
 from metes.languages.ruby.symbols import constant_path
+from metes.languages.ruby.variables import BODIES, bare_calls
 from metes.languages.scoped import Call, Path, ScopedResolver
-from metes.languages.scoped.model import Place, ancestors, name_node
+from metes.languages.scoped.model import Place, Scope, ancestors, name_node
 from metes.languages.scoped.names import Found
 
-_BODIES = ("method", "singleton_method", "class", "module", "singleton_class", "program")
-"""Each starts with no local variables."""
-_BINDING_PARENTS = frozenset(
-    [
-        "method_parameters",
-        "block_parameters",
-        "lambda_parameters",
-        "destructured_parameter",
-        "splat_parameter",
-        "hash_splat_parameter",
-        "block_parameter",
-        "left_assignment_list",
-        "destructured_left_assignment",
-        "rest_assignment",
-        "exception_variable",
-        "array_pattern",
-        "find_pattern",
-        "keyword_pattern",
-        "as_pattern",
-        "alternative_pattern",
-        "parenthesized_pattern",
-    ]
-)
-_NOT_CALLS = ("alias", "undef", "setter")
 _REBINDERS = frozenset(
     [
         "instance_eval",
@@ -61,7 +38,6 @@ class RubyResolver(ScopedResolver):
     type_kinds = frozenset({"class", "module"})
     callable_kinds = frozenset({"function", "method", "attribute"})
     open_types = True
-    outer_members = False
 
     def read_call(self, node: Node, file: SourceFile) -> Call | None:
         if node.type == "identifier":
@@ -90,45 +66,61 @@ class RubyResolver(ScopedResolver):
         return False
 
     def candidates(self, place: Place, call: Call, name: str) -> Found:
-        if call.constructs or call.qualifier or self._keeps_self(place.file, call.node):
+        if call.constructs:
             return super().candidates(place, call, name)
-        return None
-
-    def accepts(self, file: SourceFile, call: Call, target: Definition) -> bool:
-        if target.symbol.kind == "function":
-            return True
-        on_class = bool(call.qualifier) or _self_is_class(file, call.node)
-        if _self_is_class(target.file, name_node(target)) == on_class:
-            return not on_class or not self._is_mixed_in(file, call, target)
-        return (
-            on_class and self._extends_itself(target) and not self._is_mixed_in(file, call, target)
-        )
+        if call.qualifier:
+            scope = self.scope_written(place, call.qualifier)
+            return self._methods(place.file, scope, name, True) if scope else None
+        if not self._keeps_self(place.file, call.node):
+            return None
+        own = self.scopes_at(place)[0]
+        if own.is_type:
+            return self._methods(place.file, own, name, _self_is_class(place.file, call.node))
+        return self.table(place.file).get((name,))
 
     def bases(self, part: Definition) -> Iterable[Path | None]:
-        data = part.file.data
-        node = _declaration_of(part)
-        if node is None or node.type not in ("class", "module"):
-            yield None
-            return
-        if superclass := node.child_by_field_name("superclass"):
-            yield constant_path(superclass.named_child(0), data) or None
-        for callee, arguments in _statements(node, data):
-            if callee in ("include", "prepend", "extend"):
-                others = (argument for argument in arguments if not _is_self(argument))
-                yield from (constant_path(argument, data) or None for argument in others)
+        return (path for word, path in _ancestry(part) if word != "extend")
 
-    def _is_mixed_in(self, file: SourceFile, call: Call, target: Definition) -> bool:
-        """Whether it is another module's: a module's own singleton methods are not inherited."""
-        owner = self.scope_named(target.file, self.path_of(target)[:-1])
-        if owner is None or not any(part.symbol.kind == "module" for part in owner.parts):
-            return False
-        place = Place(file, call.name.start_byte)
-        asked = (
-            self.scope_written(place, call.qualifier)
-            if call.qualifier
-            else self.scopes_at(place)[0]
-        )
-        return asked is None or asked.path != owner.path
+    def constructed_by(self, target: Definition) -> Definition | None:
+        if target.symbol.bare_name != "initialize":
+            return None
+        scope = self.scope_named(target.file, self.path_of(target)[:-1])
+        return scope.parts[0] if scope and scope.parts else None
+
+    @lazy()
+    def _methods(self, viewer: SourceFile, scope: Scope, name: str, on_class: bool) -> Found:
+        """The first to answer, in the order in which Ruby asks."""
+        if not scope.parts:
+            return None
+        steps = ("own", "extend", "<") if on_class else ("prepend", "own", "include", "<")
+        for step in steps:
+            if step == "own":
+                own = self.own_members(viewer, scope, name)
+                found = own and [one for one in own if self._answers(one, on_class)]
+            else:
+                answers = (
+                    base and self._methods(viewer, base, name, on_class and step == "<")
+                    for base in self._linked(scope, step)
+                )
+                found = next((one for one in answers if one is None or one), ())
+            if found is None or found:
+                return found
+        return ()
+
+    @lazy((None,))
+    def _linked(self, scope: Scope, word: str) -> Sequence[Scope | None]:
+        """What a class includes, prepends, extends or inherits, in order of precedence."""
+        return [
+            self.scope_written(Place(part.file, part.symbol.name_at), path, scope) if path else None
+            for part in scope.parts
+            for written, path in reversed(list(_ancestry(part)))
+            if written == word
+        ]
+
+    def _answers(self, method: Definition, on_class: bool) -> bool:
+        if _self_is_class(method.file, name_node(method)):
+            return on_class
+        return not on_class or self._extends_itself(method)
 
     def _extends_itself(self, method: Definition) -> bool:
         """Whether `extend self` or `module_function` makes the method the module's own too."""
@@ -147,8 +139,11 @@ class RubyResolver(ScopedResolver):
     def _keeps_self(self, file: SourceFile, node: Node) -> bool:
         """False in the blocks of a class body or of `instance_eval`, which run as anything."""
         in_block = False
-        for outer in reversed(ancestors(file.root, node) or ()):
-            if outer.type in _BODIES:
+        around = ancestors(file.root, node) or ()
+        if any(self.is_opaque(outer, file) for outer in around):
+            return False
+        for outer in reversed(around):
+            if outer.type in BODIES:
                 return not in_block or outer.type in ("method", "singleton_method")
             if outer.type in ("block", "do_block"):
                 in_block = True
@@ -159,45 +154,7 @@ class RubyResolver(ScopedResolver):
 
     @lazy(frozenset())
     def _bare_calls(self, file: SourceFile) -> frozenset[int]:
-        """Where an identifier that stands alone is a call, because no variable has its name."""
-        bodies: list[tuple[set[str], list[Node]]] = [(set(), [])]
-        pending = [(file.root, bodies[0])]
-        while pending:
-            parent, body = pending.pop()
-            if parent.type in _BODIES:
-                bodies.append(body := (set(), []))
-            body[0].update(_names_bound_in_text(parent, file.data))
-            for index, node in enumerate(parent.children):
-                field = parent.field_name_for_child(index) if node.type == "identifier" else ""
-                if field == "":
-                    pending.append((node, body))
-                elif _binds(parent, field):
-                    body[0].add(text_of(node, file.data))
-                elif field not in ("method", "name") and parent.type not in _NOT_CALLS:
-                    body[1].append(node)
-        return frozenset(
-            node.start_byte
-            for bound, uses in bodies
-            for node in uses
-            if text_of(node, file.data) not in bound
-        )
-
-
-def _binds(parent: Node, field: str | None) -> bool:
-    if parent.type in ("optional_parameter", "keyword_parameter"):
-        return field == "name"
-    if parent.type in ("assignment", "operator_assignment"):
-        return field == "left"
-    return parent.type in _BINDING_PARENTS or field == "pattern"
-
-
-def _names_bound_in_text(node: Node, data: bytes) -> list[str]:
-    """The variables that `in {name:}` and `/(?<name>…)/` make without an identifier."""
-    if node.type == "keyword_pattern":
-        return [text_of(node, data).partition(":")[0]]
-    if node.type == "regex":
-        return [group.partition(">")[0] for group in text_of(node, data).split("(?<")[1:]]
-    return []
+        return bare_calls(file)
 
 
 def _is_self(node: Node | None) -> bool:
@@ -214,10 +171,25 @@ def _is_assigned(call: Node) -> bool:
 
 def _self_is_class(file: SourceFile, node: Node) -> bool:
     """For a call, whether `self` is the class; for a method's name, whether it is the class's."""
-    around = [outer.type for outer in ancestors(file.root, node) or () if outer.type in _BODIES]
+    around = [outer.type for outer in ancestors(file.root, node) or () if outer.type in BODIES]
     if around[-1:] == ["method"] or node.start_byte in file.symbols_by_name_offset:
         return "singleton_class" in around[-2:] or around[-1:] == ["singleton_method"]
     return around[-1:] != ["program"]
+
+
+def _ancestry(part: Definition) -> Iterator[tuple[str, Path | None]]:
+    """Each `<`, `include`, `prepend` and `extend` of a class or module, with what it names."""
+    node, data = _declaration_of(part), part.file.data
+    if node is None or node.type not in ("class", "module"):
+        yield "include", None  # Such as `Point = Struct.new(:x)`.
+        yield "<", None
+        return
+    if superclass := node.child_by_field_name("superclass"):
+        yield "<", constant_path(superclass.named_child(0), data) or None
+    for callee, arguments in _statements(node, data):
+        if callee in ("include", "prepend", "extend"):
+            others = (argument for argument in reversed(arguments) if not _is_self(argument))
+            yield from ((callee, constant_path(other, data) or None) for other in others)
 
 
 def _declaration_of(part: Definition) -> Node | None:

@@ -85,7 +85,8 @@ class ScopedResolver(Names):
             return UNKNOWN
         found = self.candidates(Place(file, site.name_at), call, site.name)
         target = self.choose(file, call, found) if found else None
-        return Link("exact", (target,)) if target else UNKNOWN
+        dispatched = call.receiver != "super" and not call.qualifier
+        return Link("exact", (target,), dispatched) if target else UNKNOWN
 
     def candidates(self, place: Place, call: Call, name: str) -> Found:
         """The declarations that the called name means."""

@@ -1,0 +1,112 @@
+from tests.calls.checks import check_calls
+
+
+def test_self_constants_and_mixins():
+    check_calls("""
+        # file: lib/base.rb
+        module Shop
+          module Logs
+            def log; end
+          end
+          class Base
+            def self.build; end
+            def save; end
+          end
+        end
+        # file: lib/more.rb
+        class Shop::Cart
+          def reopened; end
+        end
+        # file: lib/cart.rb
+        module Shop
+          class Cart < Base
+            include Logs
+            def pay(other)
+              save  # -> lib/base.rb::Shop.Base.save
+              self.log  # -> lib/base.rb::Shop.Logs.log
+              reopened()  # -> lib/more.rb::Shop.Cart.reopened
+              Cart.build  # -> lib/base.rb::Shop.Base.build
+              Base.new  # -> lib/base.rb::Shop.Base
+              build  # -> unknown
+              other.save  # -> unknown
+            end
+          end
+        end
+    """)
+
+
+def test_variables_and_blocks_with_another_self():
+    check_calls("""
+        # file: a.rb
+        class Cart
+          def total; end
+          def one(total)
+            total  # -> nothing
+          end
+          def two(other)
+            other.instance_eval do
+              total  # -> unknown
+            end
+            [1].each do
+              total  # -> a.rb::Cart.total
+            end
+          end
+        end
+    """)
+
+
+def test_overrides_are_possible():
+    check_calls("""
+        # file: a.rb
+        class Shape
+          def area; end
+          def twice
+            area  # -> a.rb::Shape.area ~> a.rb::Disc.area
+          end
+        end
+        class Disc < Shape
+          def area; end
+        end
+    """)
+
+
+def test_modules_come_before_the_class_or_its_base():
+    check_calls("""
+        # file: a.rb
+        module Audit
+          def save; end
+        end
+        class Base
+          def load; end
+        end
+        class Record
+          prepend Audit
+          def save; end
+          def run
+            save  # -> a.rb::Audit.save
+          end
+        end
+        class Model < Base
+          include Library::Things
+          def run
+            load  # -> unknown
+          end
+        end
+    """)
+
+
+def test_include_and_extend_give_different_methods():
+    check_calls("""
+        # file: a.rb
+        module Finders
+          def find; end
+        end
+        class User
+          extend Finders
+          def run
+            find  # -> unknown
+            User.find  # -> a.rb::Finders.find
+            Finders.find  # -> unknown
+          end
+        end
+    """)
