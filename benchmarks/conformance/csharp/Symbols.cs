@@ -26,6 +26,11 @@ for (string path; (path = Console.ReadLine()) != null;)
         if (Describe(node) is not var (kind, name, token) || !seen.Add(token.SpanStart)) continue;
         var lines = node.GetLocation().GetLineSpan();
         var (first, last) = (lines.StartLinePosition.Line + 1, lines.EndLinePosition.Line + 1);
+        // An `#if` that ends within a declaration belongs to it.
+        var above = node.GetLeadingTrivia().Select(trivia => trivia.GetStructure())
+            .OfType<DirectiveTriviaSyntax>().LastOrDefault() as IfDirectiveTriviaSyntax;
+        if (above?.GetRelatedDirectives()[^1].SpanStart < token.SpanStart)
+            first = above.GetLocation().GetLineSpan().StartLinePosition.Line + 1;
         var holder = node.Ancestors().OfType<TypeDeclarationSyntax>()
             .FirstOrDefault(type => type.Identifier.ValueText != "");
         if (kind is "method" or "property" && holder != null)

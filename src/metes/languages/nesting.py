@@ -109,7 +109,9 @@ def _declaration(
         signature = head(data, head_start, found.body_at or end)
     else:
         signature = head_with_value(data, head_start, found.value_at, end)
-    leading, doc = comments_above(siblings, index, data)
+    if data.find(b"#endif", start, found.name_at) >= 0:
+        start = _condition_above(data, start)
+    leading, doc = comments_above(siblings, index, data, start)
     return Declaration(
         found.name,
         found.kind,
@@ -124,6 +126,13 @@ def _declaration(
         found.minor or inside.anonymous,
         inside.local,
     )
+
+
+def _condition_above(data: bytes, start: int) -> int:
+    """An `#if` around a declaration's first attribute is part of it, as its `#endif` is."""
+    above = max(data.rfind(b"\n", 0, start), 0)
+    line = data.rfind(b"\n", 0, above) + 1
+    return data.index(b"#", line) if data[line:above].lstrip().startswith(b"#if") else start
 
 
 def _after_attributes(node: Node, rules: Rules) -> int:

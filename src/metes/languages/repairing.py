@@ -141,6 +141,11 @@ def within(*types: str) -> Callable[[Lineage], bool]:
     return lambda lineage: any(node.type in types for node in lineage[-3:])
 
 
+def directly_in(*types: str) -> Callable[[Lineage], bool]:
+    """Holds if the token's parent has one of the types."""
+    return lambda lineage: lineage[-2:][0].type in types
+
+
 def lineages(root: Node, offsets: Iterable[int]) -> Iterator[Lineage]:
     """The lineage at each of the ascending offsets, in one sweep. The list is reused."""
     cursor = root.walk()

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from metes.languages.nodes import attached_above, first_doc_line, one_line
+from metes.languages.nodes import attached_above, first_doc_line, one_line, starts_line
 
 COMMENTS = frozenset(
     {"comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment"}
@@ -36,12 +36,19 @@ def code_end(node: Node, data: bytes) -> int:
     return end
 
 
-def comments_above(siblings: list[Node], index: int, data: bytes) -> tuple[int | None, str]:
-    """Where the comments right above `siblings[index]` start, and what they say first."""
-    if not index or siblings[index - 1].type not in COMMENTS:
+def comments_above(
+    siblings: list[Node], index: int, data: bytes, start: int | None = None
+) -> tuple[int | None, str]:
+    """Where the comments right above `siblings[index]` start, and what they say first.
+
+    `start` is where the declaration starts, if that is before its node.
+    """
+    if not index or (last := siblings[index - 1]).type not in COMMENTS:
         return None, ""
-    first = attached_above(siblings, index, COMMENTS, data)
-    if first == index:
+    if data.count(b"\n", last.end_byte - 1, start or siblings[index].start_byte) > 1:
+        return None, ""
+    first = attached_above(siblings, index - 1, COMMENTS, data)
+    if not starts_line(data, siblings[first].start_byte):
         return None, ""
     starts = [comment.start_byte for comment in siblings[first:index]]
     doc = next((at for at in reversed(starts) if data.startswith(b"/**", at)), starts[0])

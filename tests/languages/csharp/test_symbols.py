@@ -122,3 +122,9 @@ def test_imports_and_tests_are_recognised():
     assert imports == [b"using A;", b"using B;"]
     paths = ("CartTests.cs", "Shop.Tests/Helper.cs", "Contest.cs")
     assert [file.language.is_test(path) for path in paths] == [True, True, False]
+
+
+def test_a_condition_around_an_attribute_belongs_to_the_symbol():
+    source = "/// Thrown.\n#if NET\n[Serializable]\n#endif\nclass Failure {}"
+    failure = symbol_named("a.cs", source, "Failure")
+    assert (failure.leading_line, failure.start_line, failure.doc) == (1, 2, "Thrown.")

@@ -84,6 +84,12 @@ def test_what_the_grammar_would_misread_in_silence():
         constructor(size: Int) {
             fun size() = 1
         }
+        context(log: Log)
+        private fun save() {}
+        var Route.base: String?
+            get() = own ?: parent?.base
+            set(value) {
+            }
         """,
         """
         class Marker 1 3
@@ -91,6 +97,8 @@ def test_what_the_grammar_would_misread_in_silence():
         method Counted.write 5 5
         class Late 7 10
         method Late.size 9 9
+        function save 11 12
+        property Route.base 13 16
         """,
     )
 

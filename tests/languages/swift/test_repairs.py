@@ -6,7 +6,7 @@ from tests.languages.checks import check_broken, check_repaired
 
 VALID = [
     "let a: Result<Void, E> = .success(())",
-    "func f() { switch a { case .success(): break\n case .min..<0, 1: break\n case (b + 1)...c: break } }",
+    "func f() { switch a { case .success(): break\n case .min..<0: f()\n case (b)...c: f() } }",
     "let a = [~first, ~Second.self]",
     "func f(@Builder @_implicitSelfCapture _ body: () -> Int) {}",
     "func f() { switch a {\n#if os(iOS)\n case .a: break\n#else\n case .b: break\n#endif\n } }",
@@ -27,6 +27,7 @@ VALID = [
     "var a: Int { _read { yield b } _modify { yield &b } }",
 ]
 BROKEN = [
+    "let a = (@Sendable (A A) -> Void).self",
     "let a = f(()",
     "let a = [~first",
     "func f() { switch a {\n#if os(iOS)\n case .a: break\n } }",

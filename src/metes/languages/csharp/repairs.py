@@ -2,16 +2,26 @@
 
 from collections.abc import Iterator
 
-from metes.languages.repairing import Attempt, Guess, Lineage, renamed, together, within
+from metes.languages.repairing import (
+    Attempt,
+    Guess,
+    Lineage,
+    directly_in,
+    renamed,
+    together,
+    within,
+)
 
 
 def keyword_as_name(attempt: Attempt) -> Iterator[Guess]:
-    """`async` as a variable: `if (async) { … }`"""
+    """`async` or `and` as a variable: `if (async) { … }`"""
 
     def holds(lineage: Lineage) -> bool:
         return lineage[-1].type == "identifier" and not lineage[-2:][0].has_error
 
-    for found in attempt.matches_near_errors(rb"(?<![\w@])(async)(?=\s*+[,;:.?)=&|])"):
+    for found in attempt.matches_near_errors(
+        rb"(?<![\w@])(async|and|or|not|when)(?=\s*+[,;:.?)=&|])"
+    ):
         yield renamed(found, holds)
 
 
@@ -23,10 +33,7 @@ def store_through_moving_pointer(attempt: Attempt) -> Iterator[Guess]:
 
 def semicolon_after_type(attempt: Attempt) -> Iterator[Guess]:
     """`struct Point { … };`"""
-
-    def holds(lineage: Lineage) -> bool:
-        return lineage[-2:][0].type in ("declaration_list", "enum_member_declaration_list")
-
+    holds = directly_in("declaration_list", "enum_member_declaration_list")
     for found in attempt.matches_near_errors(rb"\}\s*+;"):
         yield Guess(found.start(), holds, [(found.end() - 1, b" ")])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
+from metes.languages.kotlin.faults import faults
 from metes.languages.kotlin.preparing import prepared
 from metes.languages.kotlin.symbols import declarations
 
@@ -30,6 +31,9 @@ class Kotlin(Language):
         from metes.languages.kotlin.repairs import REPAIRS
 
         return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return faults(root, data)
 
     def is_test(self, path: str) -> bool:
         *folders, name = path.split("/")

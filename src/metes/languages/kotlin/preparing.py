@@ -27,7 +27,18 @@ _DELEGATION = re.compile(
 def prepared(data: bytes) -> bytes:
     trivia = Trivia(data)
     hidden = [blank(data, *span) for span in (*trivia.comments, *trivia.annotations)]
-    return rewritten(data, [*hidden, *_type_heads(trivia.code)])
+    return rewritten(data, [*hidden, *_string_ends(trivia), *_type_heads(trivia.code)])
+
+
+def _string_ends(trivia: Trivia) -> Iterator[Rewrite]:
+    data = trivia.data
+    for start, end in trivia.strings:
+        if data.endswith(b"\n", start, end):
+            # The grammar lets an open string run on to the next quote. This is an error in place.
+            yield start, b"\\".ljust(end - start - 1)
+        elif data.endswith(b'""""', start + 3, end):
+            # It ends a raw string at the first three quotes of a run, and not the last three.
+            yield blank(data, start + 3 + len(data[start + 3 : end].rstrip(b'"')), end - 3)
 
 
 def _type_heads(code: bytes) -> Iterator[Rewrite]:

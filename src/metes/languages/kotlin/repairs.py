@@ -1,7 +1,7 @@
 """Valid Kotlin that the grammar rejects. Comments and annotations are blank by now."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from metes.languages.kotlin.trivia import NAME, Trivia, nested
 from metes.languages.repairing import (
@@ -12,6 +12,7 @@ from metes.languages.repairing import (
     Repair,
     Rewrite,
     blank,
+    directly_in,
     renamed,
     together,
     within,
@@ -42,12 +43,8 @@ def member_before_brace(attempt: Attempt) -> Iterator[Guess]:
         elif is_type and is_type.pop():
             end = attempt.code_before(at)
             if code[end - 1] not in b"{;," and b"\n" not in code[end:at]:
-                yield Guess(at, _closes_type, [Insertion(at, b"\n")])
+                yield Guess(at, directly_in(*_TYPE_BODIES), [Insertion(at, b"\n")])
         done = at
-
-
-def _closes_type(lineage: Lineage) -> bool:
-    return lineage[-2:][0].type in _TYPE_BODIES
 
 
 def empty_statement(attempt: Attempt) -> Iterator[Guess]:
@@ -94,6 +91,21 @@ def suspending_function_value(attempt: Attempt) -> Iterator[Guess]:
         )
 
 
+def suspending_type_in_parentheses(attempt: Attempt) -> Iterator[Guess]:
+    """`suspend ((Header) -> Verifier)`"""
+    for found in attempt.matches_near_errors(rb":\s*+(suspend\s*+)(?=\(\()"):
+        yield Guess(
+            found.end(), within("parenthesized_type"), [blank(attempt.data, *found.span(1))]
+        )
+
+
+def parenthesized_callee(attempt: Attempt) -> Iterator[Guess]:
+    """`{ (check)(user) }`, where the parentheses are taken to destructure a parameter."""
+    for found in attempt.matches_near_errors(rb"\{\s*+(\(%s\))\(" % NAME):
+        bare = (found.start(1), found[1][1:-1].rjust(len(found[1])))
+        yield Guess(found.end() - 1, within("call_expression"), [bare])
+
+
 def reference_on_new_line(attempt: Attempt) -> Iterator[Guess]:
     """`::run.start()` as a statement, which is taken to continue the line above."""
     for found in attempt.matches_near_errors(rb"\n[ \t]*+::"):
@@ -122,21 +134,17 @@ def guard_in_when(attempt: Attempt) -> Iterator[Guess]:
     guard = rb"(?:\b(else)|[\w)>?\"'])[ \t]+(if)(?=[\s(!][^\n{}]{0,500}->)"
     for found in attempt.matches_near_errors(guard):
         changes = [(found.start(2), b", "), *([(found.start(1), b"true")] if found[1] else [])]
-        yield Guess(found.start(2), lambda at: at[-2:][0].type == "when_entry", changes)
+        yield Guess(found.start(2), directly_in("when_entry"), changes)
 
 
-def context_parameters(attempt: Attempt) -> Iterator[Guess]:
-    """`context(log: Logger) fun save()`, and the same before a property or a function type."""
-    follows = rb"\s*+(?=(?:%s|fun|val|var|class)\s|[\w.<>]*\()" % _MODIFIERS
-    for found in attempt.matches(rb"%s(context\([\w\s:,.<>?*]++\))%s" % (_START, follows)):
-        holds = _starts("function_declaration", "property_declaration", "function_type")
-        yield Guess(found.end(), holds, [blank(attempt.data, *found.span(1))])
+def context_in_function_type(attempt: Attempt) -> Iterator[Guess]:
+    """`block: context(Logger) () -> Unit`"""
+    for found in attempt.matches(rb"%s(context\([\w\s:,.<>?*]++\))\s++(?=[\w.<> ]*\()" % _START):
+        yield Guess(found.end(), _in_function_type, [blank(attempt.data, *found.span(1))])
 
 
-def _starts(*types: str) -> Callable[[Lineage], bool]:
-    return lambda lineage: any(
-        node.type in types and node.start_byte == lineage[-1].start_byte for node in lineage[-5:]
-    )
+def _in_function_type(lineage: Lineage) -> bool:
+    return any(node.type == "function_type" for node in lineage[-4:])
 
 
 def trailing_comma(attempt: Attempt) -> Iterator[Guess]:
@@ -171,8 +179,9 @@ def typed_destructuring(attempt: Attempt) -> Iterator[Guess]:
 def explicit_backing_field(attempt: Attempt) -> Iterator[Guess]:
     """`field = mutableListOf()` below a property's type. It becomes the property's value."""
     for found in attempt.matches_near_errors(rb"\sfield\s*+(?::[\w\s.,<>?*]++)?(?==[^=])"):
-        holds = lambda at: at[-2:][0].type == "property_declaration"  # noqa: E731
-        yield Guess(found.end(), holds, [blank(attempt.data, *found.span())])
+        yield Guess(
+            found.end(), directly_in("property_declaration"), [blank(attempt.data, *found.span())]
+        )
 
 
 def accessor_after_semicolon(attempt: Attempt) -> Iterator[Guess]:
@@ -182,7 +191,7 @@ def accessor_after_semicolon(attempt: Attempt) -> Iterator[Guess]:
 
 
 _PRECISE: tuple[Repair, ...] = (
-    context_parameters,
+    context_in_function_type,
     keyword_as_name,
     member_before_brace,
     nullable_receiver_in_reference,
@@ -197,7 +206,9 @@ _OTHERS: tuple[Repair, ...] = (
     explicit_backing_field,
     guard_in_when,
     loop_as_branch,
+    parenthesized_callee,
     reference_on_new_line,
+    suspending_type_in_parentheses,
     trailing_comma,
 )
 REPAIRS = (multi_dollar_string, together(*_PRECISE), together(*_PRECISE, *_OTHERS))

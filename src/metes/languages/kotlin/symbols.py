@@ -1,5 +1,6 @@
 """Kotlin's declarations."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -10,14 +11,32 @@ from metes.languages.kotlin.trivia import Trivia
 from metes.languages.nesting import Found, Inside, Reader, Rules, child, start_of
 from metes.languages.nodes import text_of
 
+_ACCESSOR = rb"[gs]et\s*\([^()]*\)\s*[{=]"
 _TYPE_BODIES = ("class_body", "enum_class_body")
 
 
 def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
     trivia = Trivia(data)
+    accessor_ends = _stray_accessors(root, data)
     for found in nesting.declarations(root, data, _RULES):
+        if found.start in accessor_ends:
+            found = found._replace(end=accessor_ends[found.start], minor=False)
         start, leading, doc = trivia.above(found.start)
         yield found._replace(start=start, leading=leading, doc=doc)
+
+
+def _stray_accessors(root: Node, data: bytes) -> dict[int, int]:
+    """By its start, the true end of each property whose accessor is taken for a statement."""
+    ends = {}
+    last_property = None
+    for node in root.named_children:
+        if node.type == "property_declaration":
+            last_property = node.start_byte
+        elif last_property is not None and re.match(_ACCESSOR, data[slice(*node.byte_range)]):
+            ends[last_property] = node.end_byte
+        else:
+            last_property = None
+    return ends
 
 
 def name_of(name: Node, data: bytes) -> str:

@@ -44,7 +44,9 @@ _ANNOTATION = re.compile(
     rb"(?:%s(?![ \t]*(?:->|\?))|[ \t]+\([^(){}]*+\)(?=\s*\n\s*(?:@|fun |class )))?)"
     % (NAME, NAME, nested(b"(", b")", b"{}"))
 )
-_FOLLOWED = re.compile(rb"(?![(<:.])\s*+[^\s})\],;=]|%s[ \t]*(?:->|\?)" % nested(b"(", b")", b"{}"))
+_FOLLOWED = re.compile(
+    rb"(?:(?<=[)\]])|(?=\s))\s*+[^\s})\],;=]|%s[ \t]*(?:->|\?)" % nested(b"(", b")", b"{}")
+)
 
 
 class Trivia:
@@ -59,9 +61,12 @@ class Trivia:
             masked[start:end] = b" " * (end - start)
         for start, end in self.strings:
             masked[start + 1 : end - 1] = b"_" * (end - start - 2)
-        self.annotations = list(_annotations(bytes(masked)))
-        for start, end in self.annotations:
-            masked[start:end] = b" " * (end - start)
+        self.annotations: list[Span] = []
+        """With `context(…)` lists, which stand among them and are misread in the same way."""
+        for find in (_annotations, _context_lists):
+            for start, end in find(bytes(masked)):
+                self.annotations.append((start, end))
+                masked[start:end] = b" " * (end - start)
         self.code = bytes(masked)
         """The text without comments and annotations, and with `_` all through its literals."""
         self._spans = _outermost([*self.comments, *self.annotations])
@@ -78,7 +83,7 @@ class Trivia:
             edge = first
             if data.startswith(b"@file", first):
                 break
-            if data.startswith(b"@", first):
+            if not data.startswith(b"/", first):
                 start, leading, attached = first, None, True
             elif attached and starts_line(data, first):
                 leading = first
@@ -113,6 +118,14 @@ def _annotations(code: bytes) -> Iterator[Span]:
             at = found.end()
             if match_within_reach(_FOLLOWED, code, at) or code.startswith(b"@file", start):
                 yield found.span()
+
+
+def _context_lists(code: bytes) -> Iterator[Span]:
+    declares = rb"\s*+(?:[a-z]++\s++){0,6}?(?:fun|val|var|class)\s"
+    for found in re.finditer(
+        rb"context\((?<![\w.]context\()[\w\s:,.<>?*]++\)(?=%s)" % declares, code
+    ):
+        yield found.span()
 
 
 def _outermost(spans: list[Span]) -> list[Span]:

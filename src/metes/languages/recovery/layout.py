@@ -17,6 +17,8 @@ _CONTINUES = re.compile(
     rb"[)\]}>{.,?:|&=]|\*/|(?:else|elif|elsif|except|finally|catch|end|rescue|ensure|where)\b"
 )
 _ANNOTATES = (b"@", b"#[", b"[")
+_ATTRIBUTE_END = re.compile(rb"[A-Z][^\[\n]*\][ \t]*\n")
+"""An attribute that has lost its opening bracket."""
 _COMMENT = re.compile(rb"//|#(?![\w\[])")
 _MULTILINE_TYPES = ("string", "comment", "heredoc")
 
@@ -59,7 +61,9 @@ def blocks(data: bytes, lines: list[Line]) -> list[list[Line]]:
             continue
         if not annotated:
             starts.append(index)
-        annotated = data.startswith(_ANNOTATES, line.code)
+        annotated = data.startswith(_ANNOTATES, line.code) or bool(
+            _ATTRIBUTE_END.match(data, line.code)
+        )
     return [lines[first:last] for first, last in pairwise([*starts, len(lines)])]
 
 

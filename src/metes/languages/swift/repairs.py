@@ -111,8 +111,8 @@ def dollar_in_name(attempt: Attempt) -> Iterator[Guess]:
 
 
 def subscript_key_path(attempt: Attempt) -> Iterator[Guess]:
-    r"""`\.[id: 0]`"""
-    for found in attempt.matches(rb"\\\.\["):
+    r"""`\.[id: 0]` and `\.!`"""
+    for found in attempt.matches(rb"\\\.[\[!?]"):
         yield Guess(found.start(), within("key_path_expression"), [(found.start() + 1, b"A")])
 
 
@@ -183,7 +183,8 @@ def type_as_value(attempt: Attempt) -> Iterator[Guess]:
         start, end = found.span(1)
         text = found[1]
         paired = all(text.count(pair[:1]) == text.count(pair[1:]) for pair in (b"()", b"[]"))
-        if paired and re.search(rb"->\s*[\w(\[]", text):
+        bare = re.sub(rb"@\w+|\b(?:any|some|inout|async|throws)\b|->", b",", text)
+        if paired and re.search(rb"->\s*[\w(\[]", text) and not re.search(rb"[@-]|\w\s+\w", bare):
             yield Guess(start, _is_name, [(start, b"_" * (end - start))])
 
 
@@ -216,24 +217,27 @@ def _is_name(lineage: Lineage) -> bool:
 
 
 def several_catch_patterns(attempt: Attempt) -> Iterator[Guess]:
-    """`catch Failure.early, Failure.late {`. The patterns become one expression."""
-    for found in attempt.matches(rb"%scatch\s+(?:(?:is )?[\w.]++,\s*+)++(?:is )?[\w.]++" % _START):
+    """`catch Failure.early, Failure.late {`. The patterns become one name."""
+    one = rb"(?:is )?\.?\w++(?:\.\w++)*+"
+    for found in attempt.matches(rb"%scatch\s+(?:%s,\s*+)++%s(?=\s*\{)" % (_START, one, one)):
         first = found.start() + len("catch ")
-        names = re.sub(rb"\bis ", b"   ", found[0][len("catch ") :]).replace(b",", b".")
-        yield Guess(found.start(), within("catch_block"), [(first, re.sub(rb"\W", b"_", names))])
+        yield Guess(found.start(), within("catch_block"), [(first, b"_" * (found.end() - first))])
 
 
-def empty_statement(attempt: Attempt) -> Iterator[Guess]:
-    """A `;` after the last member on a line, or before a line break and a closing brace."""
-    for found in attempt.matches_near_errors(rb"(?<=[^\s;{(,]);(?=[ \t]*\n|\s*\})"):
-        yield Guess(found.start(), lambda _: True, [(found.start(), b" ")])
+def loose_semicolon(attempt: Attempt) -> Iterator[Guess]:
+    """A `;` that ends a line or a body, or that has a space before it."""
+    for found in attempt.matches_near_errors(rb"[^\s;{(,]([ \t]*+);(?=([ \t]*\n|\s*\})?)"):
+        if found[2] or found[1]:
+            changed = b"" if found[2] else b";"
+            spaces = (found.start(1), changed.ljust(len(found[1]) + 1))
+            yield Guess(found.start(), lambda _: True, [spaces])
 
 
 _GUESSES: tuple[Repair, ...] = (
     attribute_the_grammar_lacks,
     closure_without_parameters,
     effect_in_condition,
-    empty_statement,
+    loose_semicolon,
     keyword_as_name,
     macro_among_members,
     ownership_modifier,

@@ -25,8 +25,8 @@ def attributes_on_export(attempt: Attempt) -> Iterator[Guess]:
 
 
 def import_phase(attempt: Attempt) -> Iterator[Guess]:
-    """`import defer * as slow from "./slow"` and `import.defer("./slow")`, or with `source`."""
-    phase = rb"\s+defer(?=\s*\*)|\s+source(?=\s+%s\s+from)|\.(?:defer|source)(?=\s*\()" % NAME
+    """`import defer * as slow from "./slow"`, `import.defer(…)` and `import.source(…)`"""
+    phase = rb"\s+defer(?=\s*\*)|\.(?:defer|source)(?=\s*\()"
     for found in attempt.matches(rb"%s(%s)" % (_IMPORT, phase)):
         holds = within("import_statement", "call_expression")
         yield Guess(found.start(), holds, [blank(attempt.data, *found.span(1))])

@@ -45,7 +45,7 @@ def import_type(attempt: Attempt) -> Iterator[Guess]:
 
     options = rb"(?:,\s*\{\s*(?:with|assert)\s*:\s*%s\s*,?\s*\}\s*)?" % ATTRIBUTES
     call = rb"%s\s*\(\s*%s\s*%s\)" % (word(b"import"), STRING, options)
-    for found in attempt.matches(call + rb"(?!\s*\.(?:then|catch)\()(?=(\s*[.<\[>])?)"):
+    for found in attempt.matches(call + END + rb"(?!\s*\.(?:then|catch)\()(?=(\s*[.<\[>])?)"):
         start, end = found.span()
         before = attempt.code_before(start)
         if found[1] or attempt.code.endswith((b"typeof", b"keyof", b"<"), 0, before):

@@ -1,0 +1,28 @@
+"""Errors that Kotlin's grammar lets through, since it reserves no word."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from metes.languages.repairing import lineages
+
+_KEYWORD = rb"(?<![\w`$:\x80-\xff])(?:class|fun|interface|object|val|var)(?![\w\x80-\xff])"
+_DECLARATIONS = ("function_declaration", "property_declaration")
+_NAMES = ("identifier", "variable_declaration")
+
+
+def faults(root: Node, data: bytes) -> Iterator[int]:
+    """A keyword that was read as a name, and two names where a declaration takes one."""
+    keywords = [found.span() for found in re.finditer(_KEYWORD, data)]
+    for span, lineage in zip(keywords, lineages(root, (at for at, _ in keywords)), strict=True):
+        token, parent = lineage[-1], lineage[-2:][0]
+        if token.byte_range != span:
+            continue
+        if token.type == "identifier":
+            yield token.start_byte
+        elif parent.type in _DECLARATIONS:
+            for before, part in pairwise(parent.children):
+                if before.type == "user_type" and part.type in _NAMES:
+                    yield part.start_byte
