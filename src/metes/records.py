@@ -8,6 +8,7 @@ import json
 from typing import Any, ClassVar, Self, dataclass_transform
 
 _REQUIRED: Any = object()
+_SCALARS = (str, int)
 
 
 @dataclass_transform(kw_only_default=True)
@@ -28,7 +29,7 @@ class Record:
         fields = self._defaults | values
         if len(fields) != len(self._defaults):
             raise TypeError(f"{type(self).__name__} has no {set(values) - set(self._defaults)}")
-        for name, default in self._defaults.items():
+        for name, default in self._defaults.items() if len(values) < len(fields) else ():
             if name not in values and default is not None:
                 if default is _REQUIRED:
                     raise TypeError(f"{type(self).__name__} needs {name}")
@@ -49,7 +50,7 @@ class Record:
         """The JSON document that the CLI, MCP and HTTP return."""
         defaults = self._defaults
         return {
-            name: plain(value)
+            name: value if type(value) in _SCALARS else plain(value)
             for name, value in self.__dict__.items()
             if value is not None or defaults[name] is _REQUIRED
         }

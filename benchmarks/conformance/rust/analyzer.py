@@ -19,6 +19,7 @@ from benchmarks.conformance.model import ReferenceCall, Target
 from benchmarks.conformance.rust.trees import ANALYZER, STANDARD_LIBRARY
 
 _CALLED = re.compile(rb"\s*(?:::<.*>)?\(|!\s*[(\[{]")
+_STANDARD = ("core", "alloc", "std")
 _DOCUMENTS, _PATH, _OCCURRENCES = 2, 1, 2
 _RANGE, _SYMBOL, _ROLES = 1, 2, 3
 """Field numbers in `scip.proto`."""
@@ -55,10 +56,10 @@ def _index(root: Path) -> bytes:
         "display_name": manifest["package"]["name"].replace("-", "_"),
         "root_module": manifest.get("lib", {}).get("path", "src/lib.rs"),
         "edition": manifest["package"].get("edition", "2015"),
-        "deps": [],
+        "deps": _dependencies(len(_STANDARD)),
         "cfg": ["test", "unix", *(f'feature="{name}"' for name in manifest.get("features", ()))],
     }
-    project = {"sysroot_src": str(STANDARD_LIBRARY.fetch()), "crates": [crate]}
+    project = {"crates": [*map(_standard_crate, range(len(_STANDARD))), crate]}
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "crate")
         shutil.copytree(root, copy, ignore=shutil.ignore_patterns("Cargo.toml"))
@@ -66,6 +67,21 @@ def _index(root: Path) -> bytes:
         command = [packages[0] / "usr/bin/rust-analyzer", "scip", "."]
         subprocess.run(command, cwd=copy, env=settings, check=True, capture_output=True)
         return (copy / "index.scip").read_bytes()
+
+
+def _standard_crate(index: int) -> dict:
+    """As a sysroot it would be loaded through Cargo, which wants the network."""
+    return {
+        "display_name": _STANDARD[index],
+        "root_module": str(STANDARD_LIBRARY.fetch() / _STANDARD[index] / "src" / "lib.rs"),
+        "edition": "2024",
+        "deps": _dependencies(index),
+        "is_workspace_member": False,
+    }
+
+
+def _dependencies(count: int) -> list[dict]:
+    return [{"crate": index, "name": name} for index, name in enumerate(_STANDARD[:count])]
 
 
 def _fields(message: bytes) -> dict[int, list]:

@@ -1,5 +1,6 @@
 """Every call in the tree."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -93,6 +94,8 @@ class _Reader:
 @cache
 def _worker_reader(root: Root) -> _Reader:
     """A worker serves one export, so what it remembers can't go stale."""
+    # Nearly all that it allocates lives until the linker starts afresh, and that collects.
+    gc.disable()
     return _Reader(Linker(Workspace(root), max(PARSED_BYTES // core_count(), _LEAST_SHARE)))
 
 

@@ -1,5 +1,6 @@
 """Asking each language's resolver, and holding its answers to the rules that all share."""
 
+import gc
 from bisect import bisect_right
 from collections.abc import Iterable
 
@@ -66,6 +67,8 @@ class Linker:
             self._resolvers = {}
             self._overrides = {}
             self.project.forget_files()
+            # Resolvers are full of cycles, and the collector can't see how large their trees are.
+            gc.collect()
 
 
 def calling_symbol(file: SourceFile, offset: int) -> Symbol | None:

@@ -75,6 +75,8 @@ class Annotations:
         if kind in SCOPED and (path := node.child_by_field_name("path")):
             if unit.text(path) == "Self":
                 return self._associated(scope, unit.text(node.children[-1]))
+            if parameter := self._parameter(scope, unit.text(path)):
+                return self._declared_in_traits(parameter, unit.text(node.children[-1]), scope)
         elif kind not in GENERIC and node.child_count <= 1:
             name = unit.text(node)
             if name == "Self":
@@ -120,15 +122,31 @@ class Annotations:
 
     def _associated(self, scope: Entry, name: str) -> Type:
         block = next((entry for entry in scope.enclosing() if entry.kind == "impl_item"), None)
-        found = block.members.get((TYPES, name), []) if block else []
+        if block is None:
+            return self._declared_in_traits(self.self_type(scope), name, scope)
+        found = block.members.get((TYPES, name), [])
         return self.type_at(scope.unit, found[0].field("type")) if len(found) == 1 else None
 
+    def _declared_in_traits(self, parameter: Type, name: str, scope: Entry) -> Type:
+        """`T::Item`, as a parameter of the trait that declares it: only its bounds are known."""
+        for trait in self.traits_of(parameter, scope):
+            for found in (
+                trait.entry.members.get((TYPES, name), ()) if isinstance(trait, Named) else ()
+            ):
+                return Parameter(found, name)
+        return None
+
+    @lazy(())
     def traits_of(self, bounded: Type, scope: Entry) -> list[Type]:
         """The traits that a parameter or a trait object has, with their supertraits."""
         traits = list(bounded.arguments) if isinstance(bounded, Bounded) else []
         if isinstance(bounded, Parameter):
             if bounded.name == "Self":
                 traits.append(Named(bounded.owner))
+            elif bounds := bounded.owner.kind == "associated_type" and bounded.owner.field(
+                "bounds"
+            ):
+                traits += self._traits(bounded.owner.unit, bounds)
             for entry in scope.enclosing():
                 traits += self._bounds(entry, bounded.name)
         for trait in traits:
