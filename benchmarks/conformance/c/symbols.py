@@ -5,7 +5,7 @@ what macros expand to; a declaration that a macro makes whole is not in the text
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from ctypes import POINTER, Structure, c_uint
 from pathlib import Path
 
@@ -40,8 +40,13 @@ def listings(root: Path, paths: list[str], language: str) -> ReferenceSymbols:
             name = cursor.location.file.name
             rows[name].update(_rows(cursor, texts[name]))
         for name, path in files.items():
-            found[path] = [*rows[name], *_skipped(unit, name, rows[name])]
+            found[path] = [*_once_each(rows[name]), *_skipped(unit, name, rows[name])]
     return found
+
+
+def _once_each(rows: set[ReferenceSymbol]) -> Iterable[ReferenceSymbol]:
+    """`typedef struct a {…} a;` is one symbol, which ends where the typedef does."""
+    return {(row.name, row.start_line): row for row in sorted(rows)}.values()
 
 
 def _declarations(top, files: dict) -> Iterator:

@@ -66,6 +66,7 @@ def test_comments_and_signatures_lead_a_method():
     [
         'def f = puts "hi" # Greets.',
         'def f() = raise Error, "no"',
+        "def f = { :$: => :$', :$& => 1 }",
         "def f = left &.- used",
         "def f(x)\n  case x\n  in ?& then 1\n  end\nend",
         "def f = ->(a; b) { a }",

@@ -110,7 +110,7 @@ class Cutter:
             # It is the return type, unless what follows is a constructor.
             own = after.text.lstrip("~") == self._container
             return own or not (looks_like_attribute(name.text) or self._holds_type(last))
-        return stands_alone(name.text, has_arguments)
+        return stands_alone(name.text, self._code.text[name.end : last.end])
 
     def _holds_type(self, group: Token) -> bool:
         inside = self._code.inside(group)

@@ -59,8 +59,10 @@ def looks_like_attribute(word: str) -> bool:
     return looks_like_macro(word) or names_attribute(word)
 
 
-def stands_alone(macro: str, has_arguments: bool) -> bool:
+def stands_alone(macro: str, arguments: str) -> bool:
     """Whether a macro on its own line is likely a statement, not a part of what follows it."""
     if _STATEMENT.search(macro):
         return True
-    return has_arguments and not (names_attribute(macro) or macro.startswith("__"))
+    if "\n" in arguments and '"' not in arguments and "AVAILAB" not in macro:
+        return True  # An attribute runs over several lines only for a message or for versions.
+    return bool(arguments) and not (names_attribute(macro) or macro.startswith("__"))

@@ -36,6 +36,12 @@ def _operators_as_names(attempt: Attempt) -> Iterator[Guess]:
         yield Guess(found.start(1), within("method"), [(found.start(1), b"! ")])
 
 
+def _special_variables_as_symbols(attempt: Attempt) -> Iterator[Guess]:
+    """`:$:` and `:$'`."""
+    for found in attempt.matches(rb":\$[^\w\s-]"):
+        yield Guess(found.start(), within("simple_symbol"), [(found.end() - 1, b"x")])
+
+
 def _leading_or(attempt: Attempt) -> Iterator[Guess]:
     """A line that goes on with `||`."""
     for found in attempt.matches_near_errors(rb"\n[ \t]*\|\|(?= )"):
