@@ -109,7 +109,7 @@ class Database:
 
     @contextmanager
     def transaction(self, access: Access, prefix: str) -> Iterator[Transaction]:
-        unreachable = (OSError, *self.failures)
+        unreachable: tuple[type[Exception], ...] = (OSError, *self.failures)
         try:
             connection, now = self._begin(access)
         except unreachable as failure:
