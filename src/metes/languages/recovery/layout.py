@@ -15,6 +15,7 @@ from metes.languages.base import Language
 
 _CONTINUES = re.compile(
     rb"[)\]}>{.,?:|&=]|\*/|(?:else|elif|elsif|except|finally|catch|end|rescue|ensure|where)\b"
+    rb"|(?:private|protected|public)[ \t]*\n|<<[-~]?\w"
 )
 _ANNOTATES = (b"@", b"#[", b"[")
 _ATTRIBUTE_END = re.compile(rb"[A-Z][^\[\n]*\][ \t]*\n")
