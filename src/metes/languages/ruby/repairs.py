@@ -61,6 +61,7 @@ REPAIRS = (
         _endless_commands,
         _character_patterns,
         _operators_as_names,
+        _special_variables_as_symbols,
         _leading_or,
         _lambda_locals,
     ),
