@@ -1,35 +1,48 @@
-"""C#: symbols by Roslyn, the compiler's own parser."""
+"""C#: symbols by Roslyn's parser, and calls by its checker."""
 
 import hashlib
 import json
 import shutil
+import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.conformance.csharp.trees import SYMBOL_TREES
+from benchmarks.conformance.csharp.trees import CALL_TREES, SYMBOL_TREES
 from benchmarks.conformance.listings import listings
-from benchmarks.conformance.model import ReferenceSymbols
+from benchmarks.conformance.model import ReferenceCall, ReferenceSymbols, Target
 from benchmarks.corpus import HOME, conda_tool, once, run
 
-__all__ = ["SYMBOL_TREES", "reference_symbols"]
+__all__ = ["CALL_TREES", "SYMBOL_TREES", "reference_calls", "reference_symbols"]
 
 _SDK = "10.0.401"
-_SOURCE = Path(__file__).with_name("Symbols.cs")
 
 
 def reference_symbols(root: Path, paths: list[str]) -> ReferenceSymbols:
+    return listings(_command("Symbols.cs"), root, paths)
+
+
+def reference_calls(root: Path, paths: list[str]) -> Iterator[ReferenceCall]:
+    request = "\n".join(paths).encode()
+    for row in subprocess.check_output(_command("Calls.cs"), cwd=root, input=request).splitlines():
+        path, line, name, targets = json.loads(row)
+        yield ReferenceCall(path, line, name, [Target(*target) for target in targets])
+
+
+def _command(name: str) -> list[str | Path]:
     home = conda_tool("dotnet", f"dotnet-sdk={_SDK}") / "lib" / "dotnet"
-    digest = hashlib.sha256(_SOURCE.read_bytes()).hexdigest()[:12]
-    built = once(HOME / "tools" / f"csharp-symbols-{digest}", lambda to: _build(home, to))
-    return listings([home / "dotnet", built / "Symbols.dll"], root, paths)
+    source = Path(__file__).with_name(name)
+    digest = hashlib.sha256(source.read_bytes()).hexdigest()[:12]
+    built = once(HOME / "tools" / f"csharp-{digest}", lambda to: _build(home, source, to))
+    return [home / "dotnet", built / "Main.dll"]
 
 
-def _build(home: Path, target: Path) -> None:
+def _build(home: Path, source: Path, target: Path) -> None:
     """Call the compiler directly, since a project would want packages from NuGet."""
     target.mkdir()
     roslyn = home / "sdk" / _SDK / "Roslyn" / "bincore"
     libraries = [shutil.copy(path, target) for path in roslyn.glob("Microsoft.CodeAnalysis*.dll")]
     libraries += home.glob("packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll")
     references = (f"-r:{path}" for path in libraries)
-    run(home / "dotnet", roslyn / "csc.dll", f"-out:{target / 'Symbols.dll'}", *references, _SOURCE)
+    run(home / "dotnet", roslyn / "csc.dll", f"-out:{target / 'Main.dll'}", *references, source)
     options = {"framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"}}
-    (target / "Symbols.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}))
+    (target / "Main.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}))

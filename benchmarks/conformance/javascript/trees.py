@@ -7,7 +7,7 @@ SYMBOL_TREES = (
     Tree("npm", "lodash", "4.17.21"),
     Tree("npm", "webpack", "5.102.0", "lib"),
     Tree("npm", "three", "0.180.0", "src"),
-    Tree("npm", "react-big-calendar", "1.19.4", "src"),
+    Tree("npm", "@wordpress/block-editor", "14.0.0", "src"),
     Tree("npm", "npm", "11.6.1"),
 )
 

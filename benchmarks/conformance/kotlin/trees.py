@@ -6,4 +6,5 @@ SYMBOL_TREES = (
     Tree("npm", "react-native", "0.81.4"),
     Tree("npm", "expo-modules-core", "3.0.18"),
     Tree("npm", "react-native-vision-camera", "4.7.2"),
+    Tree("npm", "expo-updates", "29.0.12"),
 )

@@ -7,4 +7,5 @@ SYMBOL_TREES = (
     Tree("npm", "expo-modules-core", "3.0.18"),
     Tree("npm", "@capacitor/ios", "7.4.3"),
     Tree("npm", "react-native-vision-camera", "4.7.2"),
+    Tree("npm", "expo-updates", "29.0.12"),
 )

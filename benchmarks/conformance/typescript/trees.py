@@ -18,6 +18,8 @@ SYMBOL_TREES = (
     Tree("npm", "ra-ui-materialui", "5.11.4", "src"),
     Tree("npm", "tldraw", "4.0.3", "src"),
     Tree("npm", "@angular/core", "20.3.4"),
+    Tree("npm", "@tiptap/core", "3.6.2", "src"),
+    Tree("npm", "@sanity/ui", "3.1.0", "src"),
 )
 
 CALL_TREES = (
@@ -26,4 +28,6 @@ CALL_TREES = (
     Tree("npm", "react-aria-components", "1.13.0", "src"),
     Monorepo("@trpc", "11.6.0", ("server", "client", "react-query", "next")),
     EFFECT,
+    Tree("npm", "@tiptap/core", "3.6.2", "src"),
+    Tree("npm", "@sanity/ui", "3.1.0", "src"),
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from metes.languages.nodes import starts_line
 from metes.languages.repairing import Rewrite, blank, rewritten
 
 _NOT_CODE = (
@@ -26,12 +27,12 @@ def with_all_branches(data: bytes) -> bytes:
     """A copy without conditional directives, in which the branches follow each other.
 
     Branches that are pieces of one construct, such as two heads for one method, can't follow each
-    other. Of those only the first stays. Directives that don't pair up stay too, as errors.
+    other. Of those only the first stays. Directives that don't pair up are left alone.
     """
     directives = []
 
     def hide(found: re.Match[bytes]) -> bytes:
-        if found[2] is not None:
+        if found[2] is not None and starts_line(data, found.start()):
             directives.append(found)
         return (b"0" if found[0][0] in b"\"'@" else b" ").ljust(len(found[0]))
 

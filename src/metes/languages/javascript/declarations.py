@@ -15,7 +15,7 @@ _ALIASES = ("identifier", "member_expression", "unary_expression", "undefined")
 
 
 def _statement(walk: Walk, node: Node, site: Site) -> None:
-    value = node.child(0)
+    value: Node | None = node.child(0)
     if value is not None and value.type == "call_expression" and _mix_in(walk, value, site):
         return
     targets = []

@@ -63,8 +63,8 @@ class KotlinResolver(OverloadingResolver):
             return Call(node, name, "scope", qualifier, _count_arguments(node))
         word = text_of(base, data) if base.type in ("this_expression", "super_expression") else ""
         if len(names) == 1 and word in ("this", "super"):
-            receiver = "self" if word == "this" else "super"
-            return Call(node, names[0], receiver, (), _count_arguments(node))
+            count = _count_arguments(node)
+            return Call(node, names[0], "self" if word == "this" else "super", (), count)
         return Call(node, names[-1], "value") if names else None
 
     def candidates(self, place: Place, call: Call, name: str) -> Found:
