@@ -1,0 +1,50 @@
+"""Java."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from metes.languages.base import Declaration, Language
+from metes.languages.java.faults import faults
+from metes.languages.java.symbols import declarations
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from metes.languages.repairing import Repair
+
+
+class Java(Language):
+    label = "java"
+    grammar = ("tree_sitter_java", "language")
+    separators = ("#",)
+
+    def prepare(self, data: bytes) -> bytes:
+        return b"//" + data[2:] if data.startswith(b"#!") else data
+
+    def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
+        return declarations(root, data)
+
+    def repairs(self) -> Sequence[Repair]:
+        from metes.languages.java.repairs import REPAIRS
+
+        return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return faults(root, data)
+
+    def starts_declaration(self, code: bytes) -> bool:
+        return bool(re.match(rb"(?:public|protected|private|import|package)\s|@Override\b", code))
+
+    def is_test(self, path: str) -> bool:
+        *folders, name = path.split("/")
+        source_sets = (folder == "test" or folder.endswith("Test") for folder in folders)
+        return bool(re.search(r"(?:Tests?|TestCase|[a-z]IT)\.java$", name)) or any(source_sets)
+
+    def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
+        return [node.byte_range for node in root.children if node.type == "import_declaration"]
+
+
+LANGUAGE = Java()

@@ -1,0 +1,131 @@
+"""Valid Java that the grammar rejects."""
+
+import re
+from collections.abc import Iterator
+
+from metes.languages.repairing import (
+    Attempt,
+    Guess,
+    Insertion,
+    Lineage,
+    blank,
+    directly_in,
+    renamed,
+    together,
+    within,
+)
+
+_ANNOTATION = rb"@\w++(?:\.\w++)*+(?:\s*+\([^()]*+\))?"
+_LABEL_BYTES = 2000
+
+
+def module_import(attempt: Attempt) -> Iterator[Guess]:
+    """`import module java.base;`"""
+    for found in attempt.matches(rb"\bimport\s++(module)\s++[\w.]++\s*+;"):
+        yield Guess(found.start(), within("import_declaration"), [(found.start(1), b" " * 6)])
+
+
+def statements_before_super(attempt: Attempt) -> Iterator[Guess]:
+    """`Square(int side) { check(side); super(side, side); }`"""
+
+    def holds(lineage: Lineage) -> bool:
+        around = [node.type for node in lineage[-4:-1]]
+        return around == ["constructor_body", "expression_statement", "method_invocation"]
+
+    for found in attempt.matches(rb"[;}]\s*+(?:[\w.]+\.)?(super|this)\s*+\("):
+        yield renamed(found, holds)
+
+
+def qualified_record_pattern(attempt: Attempt) -> Iterator[Guess]:
+    """`case Shape.Circle(var radius)`"""
+
+    def holds(lineage: Lineage) -> bool:
+        return lineage[-1].type.endswith("identifier") and within("record_pattern")(lineage)
+
+    pattern = rb"(?:\bcase\s|\binstanceof\s|[(,])\s*+((?:[\w$]++\.)++[A-Z][\w$]*+)(?=\s*+[(<])"
+    for found in attempt.matches(pattern):
+        yield Guess(found.start(1), holds, [(found.start(1), found[1].replace(b".", b"_"))])
+
+
+def modifier_in_pattern(attempt: Attempt) -> Iterator[Guess]:
+    """`case final Circle circle`"""
+
+    def holds(lineage: Lineage) -> bool:
+        return any(node.type in ("type_pattern", "record_pattern_component") for node in lineage)
+
+    pattern = rb"(?:\bcase\s|[(,])\s*+((?:(?:final\b|%s)\s*+)++)" % _ANNOTATION
+    for found in attempt.matches_near_errors(pattern):
+        yield Guess(found.end(), holds, [blank(attempt.data, *found.span(1))])
+
+
+def several_patterns(attempt: Attempt) -> Iterator[Guess]:
+    """`case Circle _, Square _ ->` is read as one case for each pattern."""
+    for found in attempt.matches(rb"\bcase\s++([\w$\s.,<>?\[\]()]{1,%d}+)" % _LABEL_BYTES):
+        depth = 0
+        for mark in re.finditer(rb"[(<]|[)>]|(?<=[_)])\s*+,|\bwhen\b", found[1]):
+            depth += (mark[0] in b"(<") - (mark[0] in b")>")
+            if mark[0] == b"when":
+                break
+            if mark[0].endswith(b",") and not depth:
+                comma = found.start(1) + mark.end() - 1
+                label = Insertion(
+                    comma, b":case " if _takes_colon(attempt, comma) else b"->{}case "
+                )
+                yield Guess(found.start(1), _in_pattern, [(comma, b" "), label])
+
+
+def annotated_varargs(attempt: Attempt) -> Iterator[Guess]:
+    """`String @Nullable ... names`, which the grammar wants the other way round."""
+    for found in attempt.matches_near_errors(rb"((?:%s\s*+)+)\.\.\." % _ANNOTATION):
+        yield Guess(found.start(), within("spread_parameter"), [(found.start(), b"..." + found[1])])
+
+
+def escape_in_name(attempt: Attempt) -> Iterator[Guess]:
+    r"""`int caf\u00e9;`"""
+    for found in attempt.matches_near_errors(rb"(\\)u++([0-9a-fA-F]{4})"):
+        if f"a{chr(int(found[2], 16))}".isidentifier():
+            yield renamed(found, lambda lineage: lineage[-1].type.endswith("identifier"))
+
+
+def underscores_in_number(attempt: Attempt) -> Iterator[Guess]:
+    """`1__000` and `0_7`"""
+
+    def holds(lineage: Lineage) -> bool:
+        return lineage[-1].type.endswith(("integer_literal", "point_literal"))
+
+    for found in attempt.matches_near_errors(rb"(?<![\w$])\d[\w.]*_[\w.]*+"):
+        digit = rb"[\da-fA-F]" if found[0][:2].lower() == b"0x" else rb"\d"
+        between = rb"(?<=%s)_++(?=%s)" % (digit, digit)
+        plain = re.sub(between, lambda run: b"0" * len(run[0]), found[0])
+        yield Guess(found.start(), holds, [(found.start(), plain)])
+
+
+def assignment_to_parentheses(attempt: Attempt) -> Iterator[Guess]:
+    """`(count) = 1`"""
+    for found in attempt.matches_near_errors(
+        rb"[;{}(]\s*+(\()[\w$.]++(\))\s*+(?=[-+*/|&^%]?=[^=])"
+    ):
+        spaces = [(found.start(1), b" "), (found.start(2), b" ")]
+        yield Guess(found.end(), directly_in("assignment_expression"), spaces)
+
+
+def _takes_colon(attempt: Attempt, offset: int) -> bool:
+    ending = re.compile(rb"->|:").search(attempt.code, offset, offset + _LABEL_BYTES)
+    return ending is not None and ending[0] == b":"
+
+
+def _in_pattern(lineage: Lineage) -> bool:
+    return any(node.type == "pattern" for node in lineage[-6:])
+
+
+REPAIRS = (
+    together(qualified_record_pattern, modifier_in_pattern, several_patterns),
+    together(
+        module_import,
+        statements_before_super,
+        annotated_varargs,
+        escape_in_name,
+        underscores_in_number,
+        assignment_to_parentheses,
+    ),
+)

@@ -1,0 +1,155 @@
+"""Java's declarations."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from metes.languages import nesting
+from metes.languages.base import Declaration
+from metes.languages.nesting import Found, Inside, Reader, Rules, child, start_of
+from metes.languages.nodes import first_doc_line, starts_line, text_of
+
+TYPE_KINDS = {
+    "class_declaration": "class",
+    "interface_declaration": "interface",
+    "enum_declaration": "enum",
+    "record_declaration": "record",
+    "annotation_type_declaration": "annotation",
+}
+CONSTRUCTORS = ("constructor_declaration", "compact_constructor_declaration")
+METHODS = ("method_declaration", "annotation_type_element_declaration")
+FIELDS = ("field_declaration", "constant_declaration")
+TYPE_BODIES = ("class_body", "interface_body", "enum_body", "annotation_type_body")
+ANNOTATIONS = ("annotation", "marker_annotation")
+
+_GAP_BYTES = 200
+_DOC_BYTES = 2000
+
+
+def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
+    for one in nesting.declarations(root, data, _RULES):
+        if one.leading is None:
+            one = _with_distant_javadoc(one, root, data)
+        if "{@" in one.doc or "<" in one.doc:
+            one = one._replace(doc=_summary(data[one.leading : one.start][:_DOC_BYTES], one.doc))
+        yield one
+
+
+def name_of(name: Node, data: bytes) -> str:
+    """An identifier, with its Unicode escapes read."""
+    text = text_of(name, data)
+    if "\\" not in text:
+        return text
+    return re.sub(
+        r"\\u+(?![dD][89a-fA-F])([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), text
+    )
+
+
+def members_of(body: Node | None) -> list[Node]:
+    """What a type's body declares. An enum's members follow its constants."""
+    found = body.named_children if body else []
+    for node in found if body and body.type == "enum_body" else ():
+        if node.type == "enum_body_declarations":
+            return [*found, *node.named_children]
+    return found
+
+
+def modifiers_of(declaration: Node) -> list[str]:
+    first = declaration.child(0) if declaration.child_count else None
+    return [word.type for word in first.children] if first and first.type == "modifiers" else []
+
+
+def parameter_name(parameter: Node) -> Node | None:
+    holder = parameter.named_children[-1] if parameter.type == "spread_parameter" else parameter
+    return holder.child_by_field_name("name")
+
+
+def _with_distant_javadoc(one: Declaration, root: Node, data: bytes) -> Declaration:
+    """Unlike other comments, Javadoc belongs to the next declaration across blank lines too."""
+    window = max(one.start - _GAP_BYTES, 0)
+    above = data[window : one.start].rstrip()
+    if not above.endswith(b"*/"):
+        return one
+    end = window + len(above)
+    comment = root.descendant_for_byte_range(end - 1, end)
+    start = comment.start_byte if comment and comment.type == "block_comment" else end
+    if not data.startswith(b"/**", start) or data[start + 3] in b"*/":
+        return one
+    doc = first_doc_line(data[start:end][:_DOC_BYTES].decode("utf-8", "ignore"))
+    return one._replace(leading=start, doc=doc) if starts_line(data, start) else one
+
+
+def _summary(comments: bytes, first_line: str) -> str:
+    """The first line of Javadoc without its markup."""
+    _, mark, text = comments.decode("utf-8", "ignore").rpartition("/**")
+    if not mark:
+        return first_line
+    markup = r"\{@(?:code|link|linkplain|literal)\s+#?([^{}]*)\}|</?[a-z][^<>]*>"
+    return first_doc_line(re.sub(markup, lambda found: found[1] or "", text.partition("*/")[0]))
+
+
+def _type(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if name := node.child_by_field_name("name"):
+        own, body = name_of(name, data), start_of(node.child_by_field_name("body"))
+        yield Found(own, name.start_byte, TYPE_KINDS[node.type], body, holds=own)
+
+
+def _method(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if name := node.child_by_field_name("name"):
+        kind = "method" if inside.among_members else "function"
+        body = start_of(node.child_by_field_name("body"))
+        yield Found(name_of(name, data), name.start_byte, kind, body, container=inside.container)
+
+
+def _fields(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    constant = node.type == "constant_declaration" or {"static", "final"} <= {*modifiers_of(node)}
+    for part in node.children_by_field_name("declarator"):
+        name, value = part.child_by_field_name("name"), start_of(child(part, "="))
+        yield from _value(name, data, inside, "const" if constant else "field", value_at=value)
+
+
+def _top_level_fields(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    """The fields of a compact source file, which the grammar takes for local variables."""
+    if not inside.local:
+        yield from _fields(node, data, inside)
+
+
+def _enum_constant(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    name, body = node.child_by_field_name("name"), start_of(node.child_by_field_name("body"))
+    return _value(name, data, inside, "const", body_at=body)
+
+
+def _record_component(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
+    if inside.container:
+        yield from _value(parameter_name(node), data, inside, "field")
+
+
+def _value(
+    name: Node | None,
+    data: bytes,
+    inside: Inside,
+    kind: str,
+    body_at: int | None = None,
+    value_at: int | None = None,
+) -> Iterator[Found]:
+    if name:
+        own = name_of(name, data)
+        yield Found(own, name.start_byte, kind, body_at, value_at, inside.container, minor=True)
+
+
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys(TYPE_KINDS, _type),
+    **dict.fromkeys((*METHODS, *CONSTRUCTORS), _method),
+    **dict.fromkeys(FIELDS, _fields),
+    "local_variable_declaration": _top_level_fields,
+    "enum_constant": _enum_constant,
+    "formal_parameter": _record_component,
+    "spread_parameter": _record_component,
+}
+_RULES = Rules(
+    _READERS,
+    bodies=frozenset({*TYPE_BODIES, "enum_body_declarations", "formal_parameters"}),
+    attributes=ANNOTATIONS,
+    anonymous_types=("object_creation_expression", "enum_constant"),
+)
