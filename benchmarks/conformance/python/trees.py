@@ -25,6 +25,8 @@ SYMBOL_TREES = (
     Tree("pypi", "sympy", "1.13.3"),
     FLASK,
     RICH,
+    Tree("pypi", "pydantic", "2.11.3"),
+    Tree("pypi", "twisted", "24.11.0"),
 )
 CALL_TREES = (
     DJANGO,

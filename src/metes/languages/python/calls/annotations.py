@@ -89,9 +89,9 @@ class Annotations(Part):
         """Those in brackets after the name of a class or function."""
         listed = scope.field("type_parameters")
         found = []
-        for node in listed.named_children if listed and scope.parent else ():
+        for node in listed.named_children if listed else ():
             if named := re.fullmatch(rb"\**(\w+)\s*(?::([^=]+))?(?:=.*)?", scope.text(node), re.S):
-                bound = self._read(named[2], scope.parent) if named[2] else None
+                bound = self._read(named[2], scope.parent) if named[2] and scope.parent else None
                 found.append(Variable(named[1], bound))
         return tuple(found)
 
@@ -135,7 +135,7 @@ class Annotations(Part):
     def _first_name(self, name: bytes, scope: Scope) -> Value:
         """Annotations may refer forwards, and never mean a parameter or a method of that name."""
         for around in scope.outwards():
-            listed = around.body.bindings.get(name, ()) if around.parent else ()
+            listed = around.body.bindings.get(name, []) if around.parent else []
             if any(
                 it.kind in ("defined", "imported", "alias") or not it.annotation for it in listed
             ):
@@ -151,7 +151,7 @@ class Annotations(Part):
             return None
         if name == "typing.Self":
             cls = next((it for it in scope.outwards() if it.kind == "class"), None)
-            return cls and Instance(cls, (), is_self=True)
+            return Instance(cls, (), is_self=True) if cls else None
         if name in ("typing.NoReturn", "typing.Never"):
             return NONE
         if word in _TRANSPARENT and module in ("typing", "dataclasses"):

@@ -219,6 +219,7 @@ class Library(Part):
             return either([self.element(arguments.value(0)), *map(arguments.infer, given[1:])])
         if name == "filter":
             return Foreign("typing.Iterator", (self.element(arguments.value(1)),))
+        items: tuple[Value, ...]
         if name == "enumerate":
             items = (Foreign("int"), self.element(arguments.value(0)))
         elif name == "zip" and all(node.type != "list_splat" for node in given):

@@ -49,8 +49,8 @@ class Members(Part):
         if isinstance(owner, Super):
             receiver = owner.receiver
             instance = receiver.instance if isinstance(receiver, Type) else receiver
-            is_known = isinstance(instance, Instance)
-            return self._search(receiver, instance, name, owner.after) if is_known else None
+            if isinstance(instance, Instance):
+                return self._search(receiver, instance, name, owner.after)
         if isinstance(owner, Variable):
             return self.of(owner.bound, name)
         if isinstance(owner, Either):

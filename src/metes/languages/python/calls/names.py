@@ -113,7 +113,9 @@ class Names(Part):
             return None
         if kind == "defined":
             inner = scope.tree.definitions.get(node.start_byte)
-            return inner and (Type(Instance(inner)) if inner.kind == "class" else Function(inner))
+            if inner is None:
+                return None
+            return Type(Instance(inner)) if inner.kind == "class" else Function(inner)
         if kind == "alias":
             return as_type(self.ask.annotations.of_alias(node, scope))
         if binding.annotation and b"Alias" in scope.text(binding.annotation):

@@ -22,7 +22,6 @@ from metes.languages.python.calls.values import (
     Value,
     Variable,
     as_type,
-    options,
 )
 from metes.languages.resolver import (
     EXTERNAL,
@@ -74,7 +73,8 @@ class PythonResolver(Resolver):
         is_private = name.startswith("__") and not name.endswith("__")
         if cls is None or cls.kind != "class" or is_private or target.symbol.kind == "class":
             return []
-        classes = [*self._overriding(cls, name, is_variable=False), *self._implementing(cls)]
+        headers = self._subclasses.overriding(_name(cls), name)
+        classes = [*self._deriving(cls, headers), *self._implementing(cls)]
         members = (self._ask.members.of(Instance(other), name.encode()) for other in classes)
         return [found for member in members for found in self._link(member).targets]
 
@@ -136,22 +136,21 @@ class PythonResolver(Resolver):
         node = site.node.children[0]
         owner = self._ask.expressions.infer(node, scope)
         instance = owner.instance if isinstance(owner, Type) else owner
-        is_named_class = isinstance(owner, Type) and scope.text(node).endswith(_name_of(instance))
-        if isinstance(owner, Super) or is_named_class:
+        cls = instance.cls if isinstance(instance, Instance) else None
+        is_named = cls is not None and scope.text(node).endswith(_name(cls).encode())
+        if isinstance(owner, Super) or (isinstance(owner, Type) and is_named):
             return link._replace(dispatched=False)
-        if is_declared or not isinstance(instance, Instance):
+        if is_declared or cls is None:
             return link
         # The member is a variable, such as `form_class`, and subclasses may set it otherwise.
-        return _any_of([link, *self._variants(instance.cls, site.name)])
+        return _any_of([link, *self._variants(cls, site.name)])
 
     @lazy(())
     def _variants(self, cls: Scope, name: str) -> tuple[Link, ...]:
-        others = self._overriding(cls, name, is_variable=True)
+        others = self._deriving(cls, self._subclasses.assigning(_name(cls), name))
         return tuple(self._link(self._ask.members.of(Instance(it), name.encode())) for it in others)
 
-    def _overriding(self, cls: Scope, member: str, is_variable: bool) -> Iterator[Scope]:
-        assert cls.symbol
-        headers = self._subclasses.overriding(cls.symbol.bare_name, member, is_variable)
+    def _deriving(self, cls: Scope, headers: list[Header]) -> Iterator[Scope]:
         for other in self._classes(headers):
             if other is not cls and cls in self._ask.classes.order(other):
                 yield other
@@ -161,7 +160,8 @@ class PythonResolver(Resolver):
         bases = self._ask.classes.bases(cls)
         if any(isinstance(base, Foreign) and base.name == "typing.Protocol" for base in bases):
             methods = {name for name, it in cls.body.bindings.items() if it[0].kind == "defined"}
-            headers = self._subclasses.having({name.decode("utf-8", "replace") for name in methods})
+            names = {name.decode("utf-8", "replace") for name in methods}
+            headers = self._subclasses.having(names) if names else []
             yield from (it for it in self._classes(headers) if methods <= it.body.bindings.keys())
 
     def _classes(self, headers: list[Header]) -> Iterator[Scope]:
@@ -196,9 +196,9 @@ def _has_escaped(target: Definition, file: SourceFile, site: CallSite) -> bool:
     return target.file is not file or not maker.start <= site.name_at < maker.end
 
 
-def _name_of(instance: Value) -> tuple[bytes, ...]:
-    classes = (it.cls for it in options(instance) if isinstance(it, Instance))
-    return tuple(cls.symbol.bare_name.encode() for cls in classes if cls.symbol)
+def _name(cls: Scope) -> str:
+    assert cls.symbol, "a class has a symbol"
+    return cls.symbol.bare_name
 
 
 def _holders(data: bytes, word: bytes, with_instances: bool) -> Iterator[bytes]:

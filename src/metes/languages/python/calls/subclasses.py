@@ -4,7 +4,7 @@ Only those that also seem to define the member in question are parsed and checke
 """
 
 import re
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import takewhile
 
 from metes.languages.resolver import Project
@@ -13,7 +13,7 @@ _HEADER = re.compile(r"class[ \t]+(\w+)[ \t]*(\[(?:[^\[\]]|\[[^\[\]]*\])*\])?[ \
 _HEADER_END = re.compile(r"\)[ \t]*:")
 _HEADER_LENGTH = 2000
 _RENAMED_IMPORT = re.compile(r" as (\w+)")
-_ASSIGNED_NAME = re.compile(r"\n[ \t]*(\w+) = (?:\w+\.)*(_*[A-Z]\w*)[\[\n]")
+_ASSIGNED_CLASS = re.compile(r" = (?:\w++\.)*+(_*[A-Z]\w*+)[\[\n]")
 _DEF = re.compile(r"def[ \t]+(\w+)")
 _NEXT_AT_MARGIN = re.compile(r"\n(?:class|def) ")
 
@@ -49,60 +49,88 @@ class Header:
 
 class Subclasses:
     def __init__(self, project: Project) -> None:
+        self._headers: list[Header] = []
         self._named: dict[str, list[Header]] = {}
-        self._deriving: dict[str, list[Header]] = {}
-        self._aliases: dict[str, set[str]] = {}
-        self._families: dict[str, list[tuple[Header, list[str]]]] = {}
+        self._heirs: dict[str, set[str]] = {}
+        """For a name, those of the classes that list it as a base, and its aliases."""
+        self._families: dict[str, set[str]] = {}
         self._lineages: dict[str, list[Header]] = {}
         for path in project.paths_mentioning("class"):
             if path.lower().endswith((".py", ".pyi")):
                 self._read(path, project.text(path) or "")
 
-    def overriding(self, cls: str, member: str, is_variable: bool) -> list[Header]:
-        """The classes that may derive from one called `cls`, and may have their own `member`."""
-
-        def has(header: Header) -> bool:
-            return member in header.methods or (is_variable and header.may_assign(member))
-
-        @cache
-        def brings(mixin: str) -> bool:
-            return any(map(has, self._lineage(mixin)))
-
+    def overriding(self, cls: str, method: str) -> list[Header]:
+        """The classes that may derive from one called `cls`, and may have another `method`."""
+        own, mixed = self._defining.get(method, []), self._mixing_in.get(method, [])
         family = self._family(cls)
-        return [header for header, mixins in family if has(header) or any(map(brings, mixins))]
+        found = [header for header in own if not family.isdisjoint(header.bases)]
+        return found + [
+            header
+            for header, index in mixed
+            if header.bases[index] not in family and not family.isdisjoint(header.bases[index:])
+        ]
 
-    def having(self, members: set[str]) -> list[Header]:
-        """The classes that may define all of these."""
-        return [it for found in self._named.values() for it in found if members <= it.methods]
+    def assigning(self, cls: str, name: str) -> list[Header]:
+        """Like `overriding`, for a member that is a variable."""
+        family = self._family(cls)
+        heirs = [header for header in self._headers if not family.isdisjoint(header.bases)]
+        return self.overriding(cls, name) + [
+            header
+            for header in heirs
+            if header.may_assign(name)
+            or any(
+                mixin.may_assign(name)
+                for base in takewhile(lambda base: base not in family, header.bases)
+                for mixin in self._lineage(base)
+            )
+        ]
+
+    def having(self, methods: set[str]) -> list[Header]:
+        """The classes that may define all of these, of which there is at least one."""
+        return [it for it in self._defining.get(min(methods), []) if methods <= it.methods]
+
+    @cached_property
+    def _defining(self) -> dict[str, list[Header]]:
+        found: dict[str, list[Header]] = {}
+        for header in self._headers:
+            for method in header.methods:
+                found.setdefault(method, []).append(header)
+        return found
+
+    @cached_property
+    def _mixing_in(self) -> dict[str, list[tuple[Header, int]]]:
+        """For a method, the classes with a base before their last that may have it, and which."""
+        found: dict[str, list[tuple[Header, int]]] = {}
+        for header in self._headers:
+            for index, base in enumerate(header.bases[:-1]):
+                for method in set().union(*(mixin.methods for mixin in self._lineage(base))):
+                    found.setdefault(method, []).append((header, index))
+        return found
 
     def _read(self, path: str, text: str) -> None:
         for found in _HEADER.finditer(text):
             header = Header(path, text, found)
+            self._headers.append(header)
             self._named.setdefault(header.name, []).append(header)
             for base in header.bases:
-                self._deriving.setdefault(base, []).append(header)
+                self._heirs.setdefault(base, set()).add(header.name)
         for found in _RENAMED_IMPORT.finditer(text):
             before = text[max(found.start() - 100, 0) : found.start()].rpartition(" ")[2]
-            self._aliases.setdefault(before.lstrip("(\t"), set()).add(found[1])
-        for alias, original in _ASSIGNED_NAME.findall(text):
-            self._aliases.setdefault(original, set()).add(alias)
+            self._heirs.setdefault(before.lstrip("(\t"), set()).add(found[1])
+        for found in _ASSIGNED_CLASS.finditer(text):
+            before = text[max(found.start() - 100, 0) : found.start()].rpartition("\n")[2]
+            if before.isidentifier():
+                self._heirs.setdefault(found[1], set()).add(before)
 
-    def _family(self, cls: str) -> list[tuple[Header, list[str]]]:
-        """Each descendant, with its bases that come before the one that makes it so."""
+    def _family(self, cls: str) -> set[str]:
+        """The names that the class and its descendants go by."""
         if cls not in self._families:
-            names, pending = {cls}, [cls]
-            found: dict[Header, None] = {}
+            names = self._families[cls] = {cls}
+            pending = [cls]
             while pending:
-                name = pending.pop()
-                headers = self._deriving.get(name, [])
-                found.update(dict.fromkeys(headers))
-                further = {*self._aliases.get(name, ()), *(it.name for it in headers)} - names
+                further = self._heirs.get(pending.pop(), set()) - names
                 names |= further
-                pending += further
-            self._families[cls] = [
-                (header, list(takewhile(lambda base: base not in names, header.bases)))
-                for header in found
-            ]
+                pending += filter(self._heirs.__contains__, further)
         return self._families[cls]
 
     def _lineage(self, name: str) -> list[Header]:
