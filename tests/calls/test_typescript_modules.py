@@ -35,6 +35,26 @@ def test_every_form_of_import():
     """)
 
 
+def test_default_exports_that_have_no_name():
+    check_calls("""
+        // file: run.ts
+        export default function () {}
+        // file: cart.ts
+        export default class { total() {} }
+        // file: api.ts
+        const api = { get() {} };
+        export default api;
+        // file: app.ts
+        import start from "./run";
+        import Cart from "./cart";
+        import client from "./api";
+        start();  // -> run.ts::default
+        new Cart().total();  // -> cart.ts::default, cart.ts::default.total
+        client.get();  // -> api.ts::api.get
+        (await import("./run")).default();  // -> run.ts::default
+    """)
+
+
 def test_shadowing_and_unique_names_prove_nothing():
     check_calls("""
         // file: other.ts

@@ -35,7 +35,7 @@ class TypeScriptResolver(Resolver):
         return self._overrides.of(target)
 
     def aliases(self, file: SourceFile, name: str) -> Iterable[str]:
-        return sorted(aliases.aliases(self._checker.modules, file, name))
+        return sorted(aliases.aliases(self._targets, file, name))
 
     def local_aliases(self, file: SourceFile, name: str) -> Iterable[str]:
         return aliases.local_aliases(file, name)

@@ -153,8 +153,8 @@ class Annotations(Part):
         if kind == "index_type_query":
             return Keys(Written(node.first, bindings))
         if kind == "lookup_type":
-            subject, key = Written(node.first, bindings), Written(node.last, bindings)
-            return self.checker.members.indexed(subject, key)
+            holder, key = Written(node.first, bindings), Written(node.last, bindings)
+            return self.checker.members.indexed(holder, key)
         if kind in ("type_predicate", "type_predicate_annotation"):
             return BOOLEAN
         return NULLISH if kind == "asserts_annotation" else UNKNOWN

@@ -43,7 +43,7 @@ from metes.languages.typescript.calls.types import (
 )
 from metes.languages.typescript.calls.values import Values
 
-_STEPS_FOR_A_CALL = 2500
+_STEPS_FOR_A_CALL = 1200
 """Types can compute without end. Past this much new work for one call, they are unknown."""
 
 _STEPS_IN_A_ROW = 200

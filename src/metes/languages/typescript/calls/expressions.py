@@ -139,7 +139,7 @@ class Expressions(Part):
         if checker.force(Evaluated(callee)) is FOREIGN:
             # A dependency may hand back what it was given, or whatever the caller says it holds.
             made = call.type == "new_expression" and callee.text != "Proxy"
-            result = FOREIGN if made and not call["type_arguments"] else UNKNOWN
+            result: Type = FOREIGN if made and not call["type_arguments"] else UNKNOWN
         else:
             result = checker.signatures.result(call)
         # The grammar reads `await f<T>(x)` as `(await f)<T>(x)`.

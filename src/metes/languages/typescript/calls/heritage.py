@@ -110,7 +110,7 @@ class Heritage(Part):
 
     def element(self, subject: Type) -> Type:
         """What a loop over a value of this type gives."""
-        found = []
+        found: list[Type] = []
         for option in self.checker.options(self.apparent(subject)):
             if isinstance(option, Primitive):
                 found += [] if option is NULLISH else [STRING]

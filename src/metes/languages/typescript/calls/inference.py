@@ -75,8 +75,16 @@ class Inference(Part):
                 argument = arguments[place].bare()
                 if argument.type == "array":
                     yield pattern, self.checker.expressions.sequence(argument.children, exact=True)
-                elif place < asked.before or not _needs_context(argument):
+                elif place < asked.before or not self._awaits_context(argument, pattern):
                     yield pattern, Evaluated(argument)
+
+    def _awaits_context(self, argument: Syntax, pattern: Type) -> bool:
+        """Whether an argument gets its types from the parameter, and so can't give it any."""
+        if argument.type == "object":
+            return isinstance(self.checker.force(pattern), Parameter)
+        return argument.type in FUNCTION_VALUES and not all(
+            map(parameter_annotation, parameters(argument))
+        )
 
     @lazy(UNKNOWN)
     def _match(self, pattern: Type, actual: Type, wanted: Syntax, depth: int) -> Type | None:
@@ -210,9 +218,3 @@ def _predicate(function: Syntax) -> Syntax:
     """`T` in `x is T`."""
     written = return_annotation(function)
     return (written.first if written.type == "type_predicate_annotation" else written)["type"]
-
-
-def _needs_context(argument: Syntax) -> bool:
-    return argument.type in FUNCTION_VALUES and not all(
-        map(parameter_annotation, parameters(argument))
-    )

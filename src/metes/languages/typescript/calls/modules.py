@@ -66,7 +66,7 @@ class Modules:
         """False spares parsing one of the many modules behind a barrel."""
         path = self.path_of(source)
         text = self.project.text(path) if path else None
-        return text is None or name in text or self._passes_on(path)
+        return path is None or text is None or name in text or self._passes_on(path)
 
     def path_of(self, source: Syntax) -> str | None:
         if source.type != "string":

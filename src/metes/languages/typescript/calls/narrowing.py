@@ -58,8 +58,9 @@ class Narrowing(Part):
         condition = condition.bare()
         if condition.type == "switch_case":
             tested = condition.parent.parent["value"].bare()
-            values = (case["value"] for case in _falling_into(condition))
-            return union(self._equal(declared, reference, tested, one, True) for one in values)
+            cases = _falling_into(condition)
+            found = [self._equal(declared, reference, tested, one["value"], True) for one in cases]
+            return union(found or [declared])
         if reference not in _subject_text(condition):
             return declared
         if condition.type == "expression_statement":
@@ -227,11 +228,13 @@ def _exits(statement: Syntax) -> bool:
 
 
 def _falling_into(case: Syntax) -> list[Syntax]:
-    """A `case`, and those above it that run on into it."""
+    """A `case`, and those above it that run on into it. Empty if there are too many."""
     cases = case.parent.children
     first = last = cases.index(case)
     while first and not _exits(cases[first - 1].last):
         first -= 1
+        if last - first > _FACTS_WEIGHED:
+            return []
     return cases[first : last + 1]
 
 

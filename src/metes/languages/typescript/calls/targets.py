@@ -50,7 +50,7 @@ class Targets(Part):
             origins = list(member.origins) if member else []
         else:
             return UNKNOWN
-        link = _joined([self._link(origin) for origin in origins])
+        link = _joined([self.of_declarations(origin) for origin in origins])
         return link._replace(dispatched=False) if receiver.type == "super" else link
 
     def _work_outwards(self, node: Syntax) -> None:
@@ -63,12 +63,12 @@ class Targets(Part):
             self.checker.force(Evaluated(link))
 
     @lazy(UNKNOWN)
-    def _link(self, declarations: Declarations) -> Link:
+    def of_declarations(self, declarations: Declarations) -> Link:
         if len(declarations) > 1 and any(node.type in ASSIGNMENTS for node in declarations):
-            return _joined([self._link((node,)) for node in declarations])
+            return _joined([self.of_declarations((node,)) for node in declarations])
         declarations = self.checker.names.original(declarations)
         if len(declarations) > 1 and any(node.type in ASSIGNMENTS for node in declarations):
-            return self._link(declarations)
+            return self.of_declarations(declarations)
         if declarations == OUTSIDE or (declarations and not home(declarations[0]).file):
             return EXTERNAL
         running = [node for node in declarations if node.type not in NAMESPACES]
@@ -77,7 +77,7 @@ class Targets(Part):
         # Of overloads, the one with the body is the one worth reading.
         bodies = [node for node in running if node["body"] and not node.has("set")]
         if len(bodies) > 1 or (len(running) > 1 and running[0].type in VARIABLES):
-            return _joined([self._link((node,)) for node in bodies or running])
+            return _joined([self.of_declarations((node,)) for node in bodies or running])
         chosen = (bodies or running)[0]
         target = definition_of(chosen)
         if target is None or not self._stands_for_its_value(chosen, target):

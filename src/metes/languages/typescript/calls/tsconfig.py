@@ -95,7 +95,7 @@ class Configs:
             base = self._extended(folder, specifier)
             settings |= base.settings if base else {}
             malformed |= base.malformed if base else is_relative(specifier)
-        own = {key: manifest[key] for key in ("include", "files") if key in manifest}
+        own: Manifest = {key: manifest[key] for key in ("include", "files") if key in manifest}
         own |= section(manifest.get("compilerOptions"))
         settings |= {key: Setting(value, folder) for key, value in own.items()}
         return Config(folder, settings, malformed)
