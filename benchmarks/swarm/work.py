@@ -35,9 +35,10 @@ class Task(NamedTuple):
         return "".join(lines)
 
     def patch(self, text: str) -> str:
+        """With context up to the `def`, as from `git diff -W`: three lines may occur twice."""
         sides = (side.splitlines(keepends=True) for side in (text, self.applied(text)))
-        path = self.function.path
-        return "".join(difflib.unified_diff(*sides, f"a/{path}", f"b/{path}"))
+        path, context = self.function.path, max(3, self.function.body_offset)
+        return "".join(difflib.unified_diff(*sides, f"a/{path}", f"b/{path}", n=context))
 
 
 def plan(root: Path, files: int, edits: int, think: float, seed: int) -> list[Task]:
