@@ -128,6 +128,7 @@ def test_traits():
             any.show(); // -> @@Shape.show ~> @@B.show
             some.name(); // -> @@Named.name
             T::area(&t); // -> @@Shape.area
+            Shape::area(&a); // -> @@A.area
             <B as Shape>::area(&B); // -> @@B.area
         }
     """)
@@ -186,12 +187,16 @@ def test_none_of_several_versions_is_picked():
 
 def test_only_known_macros_hold_calls():
     check("""
+        macro_rules! twice { ($($e:expr),* $(,)?) => {} }
+        macro_rules! define { ($name:ident ()) => {} }
         wrapped! {
             fn inside() { helper() } // -> src/types.rs::helper
         }
         fn f(a: A) {
             assert_eq!(vec![a.run()], inside(), "{x}", x = 1); // -> $A, @@inside, external
             quote!(helper()); // -> unknown
+            twice!(a.run(), 2); // -> @@twice, $A
+            define!(helper()); // -> @@define
         }
     """)
 

@@ -19,14 +19,17 @@ def _debian(name: str, version: str, import_path: str) -> Tree:
 GIN = _debian("github-gin-gonic-gin", "1.8.1", "github.com/gin-gonic/gin")
 GO_GIT = _debian("github-go-git-go-git", "5.4.2", "github.com/go-git/go-git")
 GRPC = _debian("google-grpc", "1.33.3", "google.golang.org/grpc")
+PROMETHEUS = _debian(
+    "github-prometheus-client-golang", "1.14.0", "github.com/prometheus/client_golang"
+)
 TOOLS = _debian("golang-x-tools", "1:0.5.0", "golang.org/x/tools")
 ZAP = _debian("go.uber-zap", "1.23.0", "go.uber.org/zap")
 STANDARD_LIBRARY = Folder("Go 1.26 standard library", lambda: go_root() / "src")
 COMPILER_TESTS = Folder("Go 1.26 compiler tests", lambda: go_root() / "test")
 GO_COMMANDS = Folder("Go 1.26 commands", lambda: go_root() / "src" / "cmd")
 
-SYMBOL_TREES = (COBRA, GIN, GO_GIT, GRPC, TOOLS, STANDARD_LIBRARY, COMPILER_TESTS)
-CALL_TREES = (COBRA, GIN, ZAP, GO_GIT, GRPC, TOOLS)
+SYMBOL_TREES = (COBRA, GIN, GO_GIT, GRPC, TOOLS, PROMETHEUS, STANDARD_LIBRARY, COMPILER_TESTS)
+CALL_TREES = (COBRA, GIN, ZAP, GO_GIT, GRPC, TOOLS, PROMETHEUS, GO_COMMANDS)
 
 DEPENDENCIES = (
     _debian("github-spf13-pflag", "1.0.6", "github.com/spf13/pflag"),

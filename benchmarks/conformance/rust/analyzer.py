@@ -44,7 +44,9 @@ def reference_calls(root: Path, paths: list[str]) -> Iterator[ReferenceCall]:
                 is_comment = lines[line].lstrip().startswith(b"//")
                 calls += [] if is_comment else [(path, line + 1, name, symbol)]
     for path, line, name, symbol in calls:
-        yield ReferenceCall(path, line, name, declared[symbol], symbol.endswith(")."))
+        # For `Self(…)` the index names the `impl` block, and says nowhere where that is.
+        if name != "Self":
+            yield ReferenceCall(path, line, name, declared[symbol], symbol.endswith(")."))
 
 
 def _index(root: Path) -> bytes:

@@ -29,6 +29,7 @@ ANALYZER = (
 TOKIO = _crate("tokio", "1.24.2")
 CARGO = _crate("cargo", "0.66.0")
 CLAP = _crate("clap", "4.0.32")
+HYPER = _crate("hyper", "0.14.19")
 RAYON = _crate("rayon", "1.6.1")
 REGEX_SYNTAX = _crate("regex-syntax", "0.6.27")
 SERDE_JSON = _crate("serde_json", "1.0.87")
@@ -37,5 +38,15 @@ STANDARD_LIBRARY = Folder(
     lambda: conda_tool("rust-src", "rust-src=1.96") / "lib/rustlib/src/rust/library",
 )
 
-SYMBOL_TREES = (TOKIO, CARGO, CLAP, RAYON, REGEX_SYNTAX, SERDE_JSON, SYN[0], STANDARD_LIBRARY)
+SYMBOL_TREES = (
+    TOKIO,
+    CARGO,
+    CLAP,
+    HYPER,
+    RAYON,
+    REGEX_SYNTAX,
+    SERDE_JSON,
+    SYN[0],
+    STANDARD_LIBRARY,
+)
 CALL_TREES = (REGEX_SYNTAX, CLAP, SERDE_JSON, RAYON)

@@ -9,6 +9,8 @@ from metes.results.calls import Caller, Callers
 from metes.search.mentions import word_pattern
 
 _UNKNOWN_SHOWN = 10
+_LOOKUPS = 50
+"""Each look for a call goes down from the file's root, so past this many one sweep is cheaper."""
 _NAMES_SOUGHT = 64
 """Aliases can have aliases, and each costs a scan of the tree."""
 
@@ -105,9 +107,17 @@ class CallerSearch:
                     if alias not in names and len(names) < _NAMES_SOUGHT:
                         names.append(alias)
                 for spelling in {name, *resolver.local_aliases(file, name)}:
-                    for word in word_pattern(spelling).finditer(file.data):
-                        for site in linker.sites(file, *word.span()):
-                            yield file, site
+                    yield from ((file, site) for site in self._sites_spelled(file, spelling))
+
+    def _sites_spelled(self, file: SourceFile, word: str) -> Iterator[CallSite]:
+        spans = [found.span() for found in word_pattern(word).finditer(file.data)]
+        if len(spans) <= _LOOKUPS:
+            for span in spans:
+                yield from self._linker.sites(file, *span)
+        else:
+            offsets = {offset for span in spans for offset in range(*span)}
+            every = self._linker.sites(file, spans[0][0], spans[-1][1])
+            yield from (site for site in every if site.name_at in offsets)
 
     def _files_with(self, name: str, labels: set[str], home: str) -> Iterator[SourceFile]:
         project = self._linker.project

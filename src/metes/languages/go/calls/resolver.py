@@ -44,11 +44,15 @@ class GoResolver(Resolver):
                 sites.append(CallSite(unit.text(name), name.start_byte, call))
         # In this order each link of a chain is known before the next, however long the chain.
         sites.sort(key=lambda site: site.name_at)
+        if unit.is_garbled:
+            return sites
         return [site for site in sites if not self._inference.called(unit, site.node).is_type]
 
     def resolve(self, file: SourceFile, site: CallSite) -> Link:
         unit = self._packages.unit(file.path)
-        if unit is None or any(s.start <= site.name_at < s.end for s in unit.damaged):
+        if unit is None or unit.is_garbled:
+            return UNKNOWN
+        if any(symbol.start <= site.name_at < symbol.end for symbol in unit.damaged):
             return UNKNOWN
         called = self._inference.called(unit, site.node)
         if called.is_external:

@@ -40,7 +40,9 @@ class Unit:
         self.file = file
         self.folder = file.path.rpartition("/")[0]
         self.is_test = file.path.endswith("_test.go")
-        self.top_level = file.root.named_children
+        self.is_garbled = file.root.has_error
+        """Whether no part of it could be recovered, so that its tree means nothing."""
+        self.top_level = [] if self.is_garbled else file.root.named_children
         self.package = ""
         self.imports: list[tuple[str | None, str]] = []
         """Each import's explicit name and its path."""

@@ -1,12 +1,11 @@
 """The calls and the local variables in an item, those in the arguments of known macros too."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from metes.languages.rust.calls.library import EXPRESSION_MACROS
 from metes.languages.rust.calls.units import Entry, parts
 from metes.languages.rust.items import MACRO_NESTING, parse_tokens
 
@@ -24,12 +23,12 @@ class Local(NamedTuple):
     declaration: Node
     """The `let`, parameter, loop, `match` or closure."""
     pattern: Node
-    index: int = 0
+    position: int = 0
     """For a closure's parameter, its place."""
 
 
 class Body:
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, takes_expressions: Callable[[Node], bool]) -> None:
         self._unit = entry.unit
         self.calls: list[Node] = []
         self.callers: dict[Node, Node] = {}
@@ -44,7 +43,8 @@ class Body:
                 continue
             if kind == "macro_invocation":
                 self.calls.append(node)
-                if macros < MACRO_NESTING and (arguments := self._arguments(node)):
+                is_read = macros < MACRO_NESTING and takes_expressions(node)
+                if is_read and (arguments := parse_tokens(node.children[-1], self._unit.file.data)):
                     pending.append((arguments, end, macros + 1))
                 continue
             self._note(node, end)
@@ -103,9 +103,3 @@ class Body:
             elif node.type not in _NOT_BINDING:
                 named = node.child_by_field_name("type") or node.child_by_field_name("macro")
                 pending += (child for child in node.named_children if child != named)
-
-    def _arguments(self, call: Node) -> Node | None:
-        name = call.child_by_field_name("macro")
-        if name and self._unit.text(name).rpartition(":")[2] in EXPRESSION_MACROS:
-            return parse_tokens(call.children[-1], self._unit.file.data)
-        return None

@@ -1,5 +1,6 @@
 """The types of expressions, and what a call calls."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -27,6 +28,8 @@ from metes.languages.rust.calls.types import (
 from metes.languages.rust.calls.units import MACROS, TYPES, VALUES, Entry, Unit, parts
 from metes.languages.rust.items import FUNCTIONS
 
+_PLAIN_MATCHER = re.compile(r"(?:\$\w+\s*:\s*(?:expr|ident|literal)\b|\$\(|\)\s*,?[*+?]|[\s,])*+")
+
 
 class Inference:
     def __init__(self, project: Project) -> None:
@@ -40,8 +43,22 @@ class Inference:
 
     def body(self, entry: Entry) -> Body:
         if entry not in self._bodies:
-            self._bodies[entry] = Body(entry)
+            self._bodies[entry] = Body(entry, partial(self._takes_expressions, entry.unit))
         return self._bodies[entry]
+
+    def _takes_expressions(self, unit: Unit, call: Node) -> bool:
+        """Whether what looks like a call in a macro's arguments must be one."""
+        if call.children[-1].child_count <= 3:
+            return False
+        if own := self.callee(unit, call).targets:
+            return all(map(self._matches_expressions, own))
+        return unit.text(called_part(call)).rpartition(":")[2] in library.EXPRESSION_MACROS
+
+    @lazy(False)
+    def _matches_expressions(self, macro: Entry) -> bool:
+        matchers = (rule.child_by_field_name("left") for rule in parts(macro.node)[1:])
+        texts = [macro.unit.text(matcher)[1:-1] for matcher in matchers if matcher]
+        return bool(texts) and all(map(_PLAIN_MATCHER.fullmatch, texts))
 
     @lazy(UNRESOLVED)
     def callee(self, unit: Unit, call: Node) -> Callee:
@@ -54,7 +71,12 @@ class Inference:
         if called.type == "field_expression":
             receiver = self.type_at(unit, called.child_by_field_name("value"))
             return self.methods.method(receiver, unit.text(called.children[-1]), scope)
-        return UNRESOLVED if self._local(unit, called) else self._path(unit, called, scope)
+        found = UNRESOLVED if self._local(unit, called) else self._path(unit, called, scope)
+        if found.owner is None and len(found.targets) == 1 and takes_self(found.targets[0]):
+            # In `Trait::method(value)`, the first argument says whose it is.
+            first = next(iter(parts(call.child_by_field_name("arguments"))), None)
+            return self.methods.implementation(found.targets[0], self.type_at(unit, first))
+        return found
 
     def _path(self, unit: Unit, path: Node, scope: Entry) -> Callee:
         """What a path in an expression names: an item, a variant, or a member of a type."""
@@ -70,7 +92,7 @@ class Inference:
         name = unit.text(path.children[-1])
         inner = parts(prefix)[0] if prefix.type == "bracketed_type" else prefix
         if inner.type == "qualified_type":
-            return self._qualified(unit, inner, name, scope)
+            return self._qualified(unit, inner, name)
         owner = self.annotations.type_at(unit, prefix)
         if isinstance(owner, Named) and owner.entry.kind == "enum_item":
             variants = owner.entry.members.get((VALUES, name))
@@ -79,21 +101,12 @@ class Inference:
         member = self.methods.associated(owner, name, scope, False) if owner else None
         return member or _callee(found)
 
-    def _qualified(self, unit: Unit, node: Node, name: str, scope: Entry) -> Callee:
-        """`<Type as Trait>::name` is exact to the trait's declaration, or external."""
+    def _qualified(self, unit: Unit, node: Node, name: str) -> Callee:
+        """`<Type as Trait>::name`."""
         trait = self.annotations.type_at(unit, node.child_by_field_name("alias"))
-        found = (
-            self.methods.associated(trait, name, scope, False) if isinstance(trait, Named) else None
-        )
         owner = self.annotations.type_at(unit, node.child_by_field_name("type"))
-        own = (
-            self.methods.associated(owner, name, scope, False) if isinstance(owner, Named) else None
-        )
-        for target in own.targets if own and trait and len(own.targets) == 1 else ():
-            implemented = self.methods.trait(target.outer) if target.outer else None
-            if own and implemented and trait and implemented[0] == trait[0]:
-                return own
-        return found._replace(owner=owner) if found else UNRESOLVED
+        declared = trait.entry.members.get((VALUES, name), []) if isinstance(trait, Named) else []
+        return self.methods.implementation(declared[0], owner) if len(declared) == 1 else UNRESOLVED
 
     def type_at(self, unit: Unit, node: Node | None) -> Type:
         return self._type(unit, node) if node else None
@@ -127,7 +140,7 @@ class Inference:
         declaration = local.declaration
         value = partial(self.type_at, unit, declaration.child_by_field_name("value"))
         if declaration.type == "closure_expression":
-            whole = self._closure_parameter(unit, declaration) if local.index == 0 else None
+            whole = self._closure_parameter(unit, declaration) if local.position == 0 else None
         elif declaration.type == "for_expression":
             whole = self._item(unit, value(), declaration)
         elif written := declaration.child_by_field_name("type"):

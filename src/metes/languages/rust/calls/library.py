@@ -161,7 +161,7 @@ _RESULTS = {
 
 _TAKE_AN_ITEM = _words(
     "all and_then any filter filter_map find find_map flat_map for_each inspect is_ok_and "
-    "is_some_and map max_by_key min_by_key position retain skip_while sort_by_key take_while"
+    "is_some_and map map_or max_by_key min_by_key position retain skip_while sort_by_key take_while"
 )
 _WRAP_A_VALUE = _words("Arc Box Cell Mutex Pin Rc RefCell RwLock")
 
@@ -175,6 +175,8 @@ def method_result(receiver: Type, method: str, returned: Callable[[], Type]) -> 
 
 def closure_parameter(receiver: Type, method: str) -> Type:
     """The type of the first parameter of a closure that is passed to a method."""
+    if name_of(receiver) == "Result" and method in ("map_err", "or_else", "unwrap_or_else"):
+        return argument(receiver, 1)
     return item_of(receiver) if method in _TAKE_AN_ITEM else None
 
 

@@ -135,6 +135,15 @@ class Methods:
             return Callee((), owner, is_external=True)
         return None
 
+    def implementation(self, declared: Entry, owner: Type) -> Callee:
+        """What runs for a trait's function on a type; the declaration if that is not certain."""
+        if isinstance(owner, Named) and declared.outer:
+            theirs = self.blocks(declared.outer)
+            blocks = [block for block in self.blocks(owner.entry) if block in theirs]
+            if len(blocks) == 1:
+                return Callee(_functions(blocks[0], declared.name, False) or [declared], owner)
+        return Callee([declared], None if isinstance(owner, Named) else owner)
+
     def _extensions(self, owner: Type, name: str, scope: Entry) -> list[Entry]:
         """What the repository's traits add to a type from outside."""
         found: list[Entry] = []

@@ -191,7 +191,8 @@ class Names:
         return None if is_doubtful else list(dict.fromkeys(found))
 
     def _own(self, holder: Entry, name: str, namespace: str, asker: Entry, at: int | None) -> Found:
-        if holder.is_module and any(symbol.name == name for symbol in holder.unit.damaged):
+        unit = holder.unit
+        if unit.is_garbled or (holder.is_module and any(s.name == name for s in unit.damaged)):
             return None
         found: list[Entry | Outside] = []
         entries = (

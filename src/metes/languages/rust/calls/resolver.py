@@ -40,8 +40,9 @@ class RustResolver(Resolver):
 
     def resolve(self, file: SourceFile, site: CallSite) -> Link:
         unit = self._crates.unit(file.path)
-        damaged = (symbol for symbol in (unit.damaged if unit else ()) if symbol.kind != "module")
-        if unit is None or any(symbol.start <= site.name_at < symbol.end for symbol in damaged):
+        if unit is None or unit.is_garbled:
+            return UNKNOWN
+        if any(s.start <= site.name_at < s.end and s.kind != "module" for s in unit.damaged):
             return UNKNOWN
         found = self._inference.callee(unit, site.node)
         if found.is_external:

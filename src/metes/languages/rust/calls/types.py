@@ -35,7 +35,7 @@ class Bounded(NamedTuple):
 
 
 class Parameter(NamedTuple):
-    """A type parameter inside its item, or `Self` inside a trait."""
+    """A type parameter inside its item, `Self` inside a trait, or a trait's associated type."""
 
     owner: Entry
     name: str
@@ -70,7 +70,9 @@ def unify(generic: Type, given: Type, found: Substitution) -> None:
     pairs = [(generic, given)]
     for wanted, actual in pairs:
         if isinstance(wanted, Parameter):
-            found[wanted] = found.get(wanted) or actual
+            # `T::Item` and `U::Item` are one parameter here, so neither says what the other is.
+            if wanted.owner.kind != "associated_type":
+                found[wanted] = found.get(wanted) or actual
         elif wanted and actual and not isinstance(wanted, Bounded) and wanted[0] == actual[0]:
             pairs += zip(arguments_of(wanted), arguments_of(actual), strict=False)
 

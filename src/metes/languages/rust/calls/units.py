@@ -95,7 +95,9 @@ class Unit:
         self.entries: list[Entry] = []
         self.damaged = [symbol for symbol in file.outline.symbols if not symbol.verified]
         made: dict[Item | None, Entry] = {None: self.root}
-        for item in find_items(file.root, file.data):
+        self.is_garbled = file.root.has_error
+        """Whether no part of it could be recovered, so that its tree means nothing."""
+        for item in () if self.is_garbled else find_items(file.root, file.data):
             outer = made[item.parent]
             made[item] = entry = Entry(self, item.node, outer, item)
             self.entries.append(entry)

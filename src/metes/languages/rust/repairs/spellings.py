@@ -2,28 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from metes.languages.repairing import Attempt, Guess, Insertion, Rewrite, blank, within
+from metes.languages.repairing import Attempt, Guess, Insertion, Repair, Rewrite, blank, within
 from metes.languages.rust.repairs.text import text_of
 
 
-class Spelling(NamedTuple):
-    """The group `cut` is rewritten. That stands if the token `at` then lies in one of `nodes`."""
+def _spelling(pattern: bytes, nodes: tuple[str, ...], replacement: bytes = b"") -> Repair:
+    """Rewrites the group `cut`. That stands if the token `at` then lies in one of `nodes`."""
 
-    pattern: bytes
-    nodes: tuple[str, ...]
-    replacement: bytes = b""
-    """Padded with spaces."""
-
-    def __call__(self, attempt: Attempt) -> Iterator[Guess]:
-        code = text_of(attempt).code
-        pattern = re.compile(self.pattern)
+    def guesses(attempt: Attempt) -> Iterator[Guess]:
+        code, compiled = text_of(attempt).code, re.compile(pattern)
         for start, end in attempt.suspects:
-            for found in pattern.finditer(code, start, end):
-                changes = [blank(attempt.data, *found.span("cut"))]
-                changes.append((found.start("cut"), self.replacement))
-                yield Guess(found.start("at"), within(*self.nodes), changes)
+            for found in compiled.finditer(code, start, end):
+                cut = found.span("cut")
+                changes = [blank(attempt.data, *cut), (cut[0], replacement)]
+                yield Guess(found.start("at"), within(*nodes), changes)
+
+    return guesses
 
 
 _FUNCTIONS = ("function_item", "function_signature_item")
@@ -31,78 +26,78 @@ _BOUNDS = ("trait_bounds", "abstract_type", "dynamic_type", "bounded_type")
 _ITEM_END = rb"(?=\s*(?:[,>{;=)]|where\b))"
 
 SPELLINGS = {
-    "safe and unsafe items in an extern block": Spelling(
+    "safe and unsafe items in an extern block": _spelling(
         rb"\b(?P<cut>safe|unsafe(?=\s+static))\s+(?P<at>fn|static)\b",
         ("function_signature_item", "static_item"),
     ),
-    "default and final items": Spelling(
+    "default and final items": _spelling(
         rb"\b(?P<cut>default|final(?=\s+fn))\s+(?:unsafe\s+)?(?P<at>type|const(?=\s+\w+\s*:)|impl|fn)\b",
         ("type_item", "const_item", "impl_item", *_FUNCTIONS),
     ),
-    "auto and const traits": Spelling(
+    "auto and const traits": _spelling(
         rb"\b(?P<cut>auto|const)\s+(?:unsafe\s+)?(?P<at>trait|impl)\b", ("trait_item", "impl_item")
     ),
-    "const impls and bounds": Spelling(
+    "const impls and bounds": _spelling(
         rb"(?:\bimpl|[>:+])\s*(?P<cut>~?const\b|\[const\]|async\b)\s*(?P<at>[\w:(?])",
         ("impl_item", "generic_type", "scoped_type_identifier", "function_type", *_BOUNDS),
     ),
-    "a public associated or extern type": Spelling(
+    "a public associated or extern type": _spelling(
         rb"\b(?P<cut>pub(?:\([\w: ]*\))?)\s+(?P<at>type)\s+\w+\s*;", ("associated_type",)
     ),
-    "bounds on an associated type with a default": Spelling(
+    "bounds on an associated type with a default": _spelling(
         rb"\b(?P<at>type)\s+\w+(?:<[^;=<>]*>)?\s*(?P<cut>:(?:[^;=<>{}]|<[^;{}]*>|->)*+)=",
         ("type_item",),
     ),
-    "a where clause on a unit struct": Spelling(
+    "a where clause on a unit struct": _spelling(
         rb"\b(?P<at>struct)\s+\w+\s*(?:<[^;{}()]*>\s*)?(?P<cut>where\b[^;{}]*);", ("struct_item",)
     ),
-    "an empty list of bounds": Spelling(
+    "an empty list of bounds": _spelling(
         rb"(?P<at>[\w>])\s*(?P<cut>:)(?<!::)%b" % _ITEM_END,
         ("type_parameter", "lifetime_parameter", "trait_item", "associated_type"),
     ),
-    "a plus after the last bound": Spelling(
+    "a plus after the last bound": _spelling(
         rb"(?P<at>[\w>)])\s*(?P<cut>\+)%b" % _ITEM_END, (*_BOUNDS, "lifetime")
     ),
-    "a bound on the unit type": Spelling(
+    "a bound on the unit type": _spelling(
         rb"(?P<cut>(?P<at>\()\))\s*:(?!:)", ("where_predicate",), b"T"
     ),
-    "a negative const argument": Spelling(
+    "a negative const argument": _spelling(
         rb"[<,]\s*(?P<cut>-)(?P<at>\d)\w*\s*[,>]", ("type_arguments",)
     ),
-    "empty angle brackets": Spelling(
+    "empty angle brackets": _spelling(
         rb"(?P<at>\w)\s*(?P<cut>(?:::)?<>)",
         ("call_expression", "impl_item", "let_declaration", "parameter", "type_item", *_FUNCTIONS),
     ),
-    "a lifetime as the first bound of a trait object": Spelling(
+    "a lifetime as the first bound of a trait object": _spelling(
         rb"\b(?P<at>dyn|impl)\s+(?P<cut>'\w+\s*\+)", ("dynamic_type", "abstract_type")
     ),
-    "a turbofish before the arguments of Fn": Spelling(
+    "a turbofish before the arguments of Fn": _spelling(
         rb"\b(?P<at>Fn)(?:Mut|Once)?(?P<cut>::)\(", ("function_type",)
     ),
-    "an inferred type behind a reference, as a parameter of fn": Spelling(
+    "an inferred type behind a reference, as a parameter of fn": _spelling(
         rb"&\s*(?:mut\s+)?(?P<cut>(?P<at>_))\s*[,)]", ("reference_type",), b"T"
     ),
-    "a binder on a closure": Spelling(
+    "a binder on a closure": _spelling(
         rb"\b(?P<cut>for\s*<['\w\s,]*>)\s*(?P<at>move\b|async\b|\|)", ("closure_expression",)
     ),
-    "a comma after a closure's last parameter": Spelling(
+    "a comma after a closure's last parameter": _spelling(
         rb"(?P<cut>,)\s*(?P<at>\|)", ("closure_parameters",)
     ),
-    "the rest in a destructuring assignment": Spelling(
+    "the rest in a destructuring assignment": _spelling(
         rb"[{,]\s*(?P<cut>\.\.)\s*(?P<at>\})\s*=(?![=>])", ("field_initializer_list",)
     ),
-    "a numbered field in a pattern": Spelling(
+    "a numbered field in a pattern": _spelling(
         rb"[{,]\s*(?P<cut>(?P<at>\d))\d*\s*:(?!:)", ("field_pattern",), b"f"
     ),
-    "a default value of a field": Spelling(
+    "a default value of a field": _spelling(
         rb"(?m)^\s*(?:pub\S* )?(?P<at>\w+): [^=\n]+(?P<cut>= [\w:.\"]+),$", ("field_declaration",)
     ),
-    "box patterns": Spelling(
+    "box patterns": _spelling(
         rb"\b(?P<cut>box)\s+(?P<at>[\w(])",
         ("let_declaration", "match_pattern", "tuple_struct_pattern", "field_pattern"),
     ),
-    "super let": Spelling(rb"\b(?P<cut>super)\s+(?P<at>let)\b", ("let_declaration",)),
-    "tail calls": Spelling(rb"\b(?P<cut>(?P<at>become))\s+\w", ("return_expression",), b"return"),
+    "super let": _spelling(rb"\b(?P<cut>super)\s+(?P<at>let)\b", ("let_declaration",)),
+    "tail calls": _spelling(rb"\b(?P<cut>(?P<at>become))\s+\w", ("return_expression",), b"return"),
 }
 
 
