@@ -148,6 +148,19 @@ def test_definitions_that_share_a_name():
     """)
 
 
+def test_a_declaration_for_type_checkers_wins():
+    check_calls("""
+        # file: a.py
+        import operator, typing
+        if typing.TYPE_CHECKING:
+            def state_of(x): ...
+        else:
+            state_of = operator.attrgetter("state")
+        def use():
+            state_of(1)  # -> a.py::state_of
+    """)
+
+
 def test_every_form_of_import():
     check_calls("""
         # file: shop/__init__.py

@@ -22,7 +22,7 @@ class Block:
     __slots__ = (
         "end",
         "exits",
-        "is_script",
+        "is_aside",
         "loop",
         "may_stop",
         "parent",
@@ -41,8 +41,8 @@ class Block:
         """It ends in `return`, `raise`, `continue` or `break`."""
         self.loop: Block | None = parent.loop if parent else None
         """The innermost loop's body that holds it, which may be itself."""
-        self.is_script: bool = parent.is_script if parent else False
-        """It lies under `if __name__ == "__main__"`."""
+        self.is_aside: bool = parent.is_aside if parent else False
+        """It runs only in a script, or `TYPE_CHECKING` hides it from type checkers."""
         self.may_stop = False
         """It is the body of a `try`, so part of it can run before a rival does."""
         self.sequel = (0, 0)

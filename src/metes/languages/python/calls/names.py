@@ -238,8 +238,8 @@ class Names(Part):
             after = [it for it in optional if found[0].at < it.at <= offset]
             found += [it for it in after if self.ask.imports.offers(it, name) is None]
         if offset == AT_END:
-            # What a module's demonstration rebinds is not what its functions and importers mean.
-            found = [binding for binding in found if not binding.block.is_script] or found
+            # What is rebound there is not what the module's functions and importers mean.
+            found = [binding for binding in found if not binding.block.is_aside] or found
         return found + (scope.tree.rebindings(scope, name) if scope.kind == "module" else [])
 
     def _merged_globals(self, found: list[Binding], scope: Scope, name: bytes) -> Value:

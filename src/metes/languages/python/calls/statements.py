@@ -20,7 +20,10 @@ if TYPE_CHECKING:
     from metes.languages.python.calls.values import Value
 
 _AS = re.compile(rb"as\b")
-_IS_SCRIPT = re.compile(rb"""__name__ *== *['"]__main__['"]""")
+_ASIDE = re.compile(
+    rb"""__name__ *== *['"]__main__['"]|not (?:\w+\.)?TYPE_CHECKING"""
+    rb"|(?P<typing>(?:\w+\.)?TYPE_CHECKING(?: or .*)?)"
+)
 _EXITS = frozenset({"return_statement", "raise_statement", "continue_statement", "break_statement"})
 
 
@@ -182,11 +185,10 @@ class Body:
             taken = self._branch(
                 parent, condition.end_byte + 1, clause.child_by_field_name("consequence"), []
             )
-            taken.is_script = (
-                bool(_IS_SCRIPT.fullmatch(self._scope.text(condition))) or parent.is_script
-            )
             rest = self._branch(parent, taken.end, None, taken.rivals)
             rest.end = statement.end_byte
+            if aside := _ASIDE.fullmatch(self._scope.text(condition)):
+                (rest if aside["typing"] else taken).is_aside = True
             self._narrow(condition, True, taken, "narrowed", taken.start)
             self._narrow(condition, False, rest, "checked", rest.start)
             forks.append(taken.rivals)
