@@ -80,6 +80,22 @@ def test_generics_collections_and_promises():
     """)
 
 
+def test_an_object_passed_as_a_type_parameter():
+    check_calls("""
+        // file: a.ts
+        class App { quit() {} }
+        interface Action { run(app: App): void; ready(): boolean }
+        declare function register<T extends Action>(action: T): T;
+        const exit = register({
+          ready() { return true },
+          run(app) {
+            app.quit();  // -> a.ts::App.quit
+            this.ready();  // -> a.ts::exit.ready
+          },
+        });
+    """)
+
+
 def test_a_dependency_may_change_a_type():
     check_calls(f"""{SHAPES}
         import {{ wrap, Wrapped }} from "dependency";

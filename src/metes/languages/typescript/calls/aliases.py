@@ -106,11 +106,10 @@ def _default_names(modules: Modules, path: str) -> set[str]:
 
 def _importers(modules: Modules, path: str) -> list[str]:
     """The files that may import a module. Most must spell its name, or its folder's."""
-    project = modules.project
     folder, _, name = path.rpartition("/")
     stem = name.partition(".")[0]
     packages = modules.packages.around(folder)[:1]
     words = [stem, *(word for one in packages for word in strings(one.manifest.get("name")))]
     if stem == "index":
         words = ["import", "require", "export"]
-    return sorted({found for word in words for found in project.paths_mentioning(word)})
+    return sorted({found for word in words for found in modules.paths_mentioning(word)})

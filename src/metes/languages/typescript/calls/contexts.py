@@ -13,6 +13,7 @@ from metes.languages.typescript.calls.types import (
     UNKNOWN,
     Evaluated,
     Opaque,
+    Parameter,
     Signature,
     Type,
     Written,
@@ -65,6 +66,17 @@ class Contexts(Part):
         signatures = self._signatures(function) or ()
         given = [(this_annotation(one.node), one.bindings) for one in signatures]
         return union(Written(*pair) for pair in given) if any(node for node, _ in given) else None
+
+    def keeps_own_type(self, argument: Syntax) -> bool:
+        """Whether it is passed as a bare type parameter, which the call infers from it."""
+        call, signatures = argument.parent.parent, self.checker.signatures
+        if argument.parent.type != "arguments" or call["type_arguments"]:
+            return False
+        place = argument.parent.children.index(argument)
+        declared = (
+            signatures.parameter(one.node, place, UNBOUND) for one in signatures.fitting(call, True)
+        )
+        return any(isinstance(self.checker.force(one), Parameter) for one in declared)
 
     def _signatures(self, function: Syntax) -> list[Signature] | None:
         """The signatures that a function is written to fit. Empty if they are not known."""

@@ -174,7 +174,7 @@ class Expressions(Part):
         if literal.unit.javascript and (owner := self.checker.prototypes.owner_of_literal(literal)):
             return self.checker.signatures.instance(Evaluated(owner), ())
         expected = self.checker.contexts.expected(literal)
-        if expected is None:
+        if expected is None or self.checker.contexts.keeps_own_type(literal):
             return Evaluated(literal)
         unread = isinstance(self.checker.force(expected), Opaque)
         return Evaluated(literal) if unread else expected

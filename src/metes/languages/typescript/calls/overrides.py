@@ -48,7 +48,7 @@ class Overrides:
         modules = self.checker.modules
         word = re.escape(name)
         declares = re.compile(rf"{word}(?:(?<![\w$.]{word})\s*[(<=:?!]|\s*=[^=])")
-        for path in modules.project.paths_mentioning(name):
+        for path in modules.paths_mentioning(name):
             unit = declares.search(modules.project.text(path) or "") and modules.load(path)
             if unit and unit.file:
                 for symbol in unit.file.outline.symbols:
