@@ -157,7 +157,7 @@ def test_a_declaration_for_type_checkers_wins():
         else:
             state_of = operator.attrgetter("state")
         def use():
-            state_of(1)  # -> a.py::state_of
+            state_of(1)  # -> a.py::state_of@1
     """)
 
 

@@ -33,6 +33,7 @@ from metes.languages.resolver import (
     Resolver,
 )
 
+_REPEATED_LENGTH = 100
 _LOOK_BACK = 200
 _WORD = rb"[\w\x80-\xff]+"
 
@@ -43,6 +44,9 @@ class PythonResolver(Resolver):
         self._ask = Inference(project)
         self.memo = self._ask.memo
         self._callable_classes: set[str] = set()
+        self._scope: Scope | None = None
+        self._repeated: dict[bytes, Link] = {}
+        """The links of the current scope, by the called text. Most calls in a test are repeats."""
         self._links: dict[Value, Link] = {None: UNKNOWN}
 
     @cached_property
@@ -54,6 +58,18 @@ class PythonResolver(Resolver):
 
     def resolve(self, file: SourceFile, site: CallSite) -> Link:
         scope = self._ask.scopes(file).at(site.name_at)
+        if scope is not self._scope:
+            self._scope, self._repeated = scope, {}
+        start, end = site.node.byte_range
+        text = file.data[start : min(end, start + _REPEATED_LENGTH)]
+        link = self._repeated.get(text)
+        if link is None:
+            link = self._resolve(file, site, scope)
+            if len(text) < _REPEATED_LENGTH and _is_constant(text, scope):
+                self._repeated[text] = link
+        return link
+
+    def _resolve(self, file: SourceFile, site: CallSite, scope: Scope) -> Link:
         link = self._link(self._ask.expressions.infer(site.node, scope))
         if link.resolution != "exact":
             return link
@@ -182,6 +198,14 @@ def _any_of(links: list[Link]) -> Link:
     if len(resolutions) == 1 and len(targets) < 2:
         return links[0]
     return Link("possible", tuple(targets.values())) if targets else UNKNOWN
+
+
+def _is_constant(text: bytes, scope: Scope) -> bool:
+    """Whether the text is `name` or `name.member`, and means the same all through the scope."""
+    body = scope.body
+    name, dot, member = text.partition(b".")
+    is_plain = not dot or (member.replace(b"_", b"").isalnum() and text not in body.bindings)
+    return is_plain and name in body.constants
 
 
 def _has_escaped(target: Definition, file: SourceFile, site: CallSite) -> bool:
