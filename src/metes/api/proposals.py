@@ -73,7 +73,13 @@ class Proposals(RepositoryBase):
         """Mark an open proposal `in_review`, and give its diff by symbol with a fresh check."""
         from metes.proposals.review import review
 
-        return review(self._workspace(repo), id)
+        return review(self._workspace(repo), id, mark=True)
+
+    def preview(self, id: str, *, repo: str | None = None) -> Review:
+        """What `review` gives, while the proposal keeps its status."""
+        from metes.proposals.review import review
+
+        return review(self._workspace(repo), id, mark=False)
 
     def accept(self, id: str, *, repo: str | None = None) -> ProposalResult:
         """Check an open proposal again and apply it to this work tree: every file, or none."""

@@ -15,7 +15,7 @@ from metes.http.access import MCP_PATH, Access
 from metes.http.gate import Gate
 from metes.http.openapi import describe
 from metes.http.problems import handle_failures
-from metes.http.routes import claims, entities, events, page, proposals, reading, server
+from metes.http.routes import claims, display, entities, events, page, proposals, reading, server
 from metes.mcp.server import build_server
 
 
@@ -45,7 +45,7 @@ def build_app(repository: Repository, access: Access) -> FastAPI:
     app.state.repository = repository
     app.state.access = access
     app.include_router(server.router)
-    for area in (entities, reading, claims, proposals, events):
+    for area in (entities, reading, display, claims, proposals, events):
         app.include_router(area.router, prefix="/api/v1/workspaces/{workspace_id}")
     app.router.routes.append(Route(MCP_PATH, StreamableHTTPASGIApp(mcp), methods=["POST"]))
     app.include_router(page.router)

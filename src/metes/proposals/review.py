@@ -18,11 +18,12 @@ from metes.store.ledger import proposals as rows
 from metes.workspace import Workspace
 
 
-def review(workspace: Workspace, proposal_id: str) -> Review:
+def review(workspace: Workspace, proposal_id: str, *, mark: bool) -> Review:
+    """Without `mark`, nothing is stored."""
     records.look_up(workspace, proposal_id)
-    with open_desk(workspace) as desk:
+    with open_desk(workspace, write=mark) as desk:
         row = records.find_open(desk, proposal_id, "reviewed")
-        if row.status == "pending":
+        if mark and row.status == "pending":
             row = records.advance(desk, row, "in_review")
         plan = decode_plan(desk.tx, rows.plan_of(desk.tx, row.id))
         violations = all_lost(desk, row)

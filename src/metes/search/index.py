@@ -81,16 +81,19 @@ class Index:
 
     def facts(self, entries: Mapping[str, Entry]) -> Iterator[FileFacts]:
         """The outlines behind entries. A file whose facts the cache has lost is read again."""
-        paths = list(entries)
-        for start in range(0, len(paths), _FILES_AT_ONCE):
-            part = {path: entries[path] for path in paths[start : start + _FILES_AT_ONCE]}
-            for path, entry, encoded in self._load(part):
-                if encoded:
-                    facts = Facts.decode(encoded)
-                    lines, outline = facts.total_lines, facts.outline()
-                    yield FileFacts(path, facts.language, lines, outline, None, entry.origin)
-                else:
-                    yield self._parse_now(path, entry)
+        for path, entry, encoded in self._load_in_parts(entries):
+            if encoded:
+                facts = Facts.decode(encoded)
+                lines, outline = facts.total_lines, facts.outline()
+                yield FileFacts(path, facts.language, lines, outline, None, entry.origin)
+            else:
+                yield self._parse_now(path, entry)
+
+    def line_counts(self) -> Iterator[tuple[str, int]]:
+        """Each source file's path and length, in path order, without unpacking its symbols."""
+        for path, entry, encoded in self._load_in_parts(self.refresh().entries):
+            facts = Facts.decode(encoded) if encoded else self._parse_now(path, entry)
+            yield path, facts.total_lines
 
     def entries_near(self, word: str) -> dict[str, Entry]:
         """Entries that cover every definition of `word`, parsing only files that hold it."""
@@ -139,6 +142,13 @@ class Index:
         from metes.search.examining import examine
 
         return examine(self._workspace, cache, version, stamps, progress)
+
+    def _load_in_parts(
+        self, entries: Mapping[str, Entry]
+    ) -> Iterator[tuple[str, Entry, bytes | None]]:
+        paths = list(entries)
+        for start in range(0, len(paths), _FILES_AT_ONCE):
+            yield from self._load({p: entries[p] for p in paths[start : start + _FILES_AT_ONCE]})
 
     def _load(self, entries: dict[str, Entry]) -> list[tuple[str, Entry, bytes | None]]:
         with self.cache.session() as cache:

@@ -48,6 +48,12 @@ def get_proposal(at: InWorkspace, proposal_id: str) -> Response:
     return answer(at.repository.get_proposal(proposal_id, repo=at.alias))
 
 
+@router.get("/{proposal_id}/preview", **returns(Review))
+def preview_proposal(at: InWorkspace, proposal_id: str) -> Response:
+    """An open proposal's diff by symbol with a fresh check. Its status stays as it is."""
+    return answer(at.repository.preview(proposal_id, repo=at.alias))
+
+
 @router.post("/{proposal_id}/review", **returns(Review))
 def review_proposal(at: InWorkspace, proposal_id: str) -> Response:
     """Mark it `in_review`, and give its diff by symbol with a fresh check."""

@@ -1,0 +1,43 @@
+"""What it takes to draw the code: sizes for a map, and tokens for colouring."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from metes.api.reading import Reading
+
+if TYPE_CHECKING:
+    from metes.results.display import Highlighted, Sizes
+
+
+class Display(Reading):
+    """Reading, and what it takes to draw the code."""
+
+    def file_sizes(self, *, repo: str | None = None) -> Sizes:
+        """The length in lines of every source file."""
+        from metes.reading.sizes import file_sizes
+
+        return file_sizes(self._workspace(repo))
+
+    def symbol_sizes(self, paths: str | Iterable[str], *, repo: str | None = None) -> Sizes:
+        """These files with their symbols' ranges, but for minor and local symbols.
+
+        Paths are spelled as `file_sizes` gives them. Any other is left out: it may be gone.
+        """
+        from metes.reading.sizes import symbol_sizes
+
+        return symbol_sizes(self._workspace(repo), {paths} if isinstance(paths, str) else {*paths})
+
+    def highlight(self, symbol_id: str, *, repo: str | None = None) -> Highlighted:
+        """What `get_symbol` gives for a symbol or a range, with that very text as tokens."""
+        from metes.reading.highlighting import highlight
+        from metes.results.display import Highlighted
+        from metes.results.reading import RangeSource, SymbolSource
+
+        answer = self.get_symbol(symbol_id, repo=repo)
+        if not isinstance(answer, SymbolSource | RangeSource):
+            return Highlighted(answer=answer, lines=[])
+        leading = answer.leading if isinstance(answer, SymbolSource) else None
+        numbered = f"{leading}\n{answer.source}" if leading else answer.source
+        return Highlighted(answer=answer, lines=highlight(numbered, answer.file))
