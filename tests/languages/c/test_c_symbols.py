@@ -205,3 +205,13 @@ def test_any_text_gives_symbols_that_lie_within_it(path):
 def test_includes_are_imports():
     file = parsed("a.c", '#include <a.h>\nint x;\n#if 0\n#include "b.h"\n#endif\n')
     assert list(file.language.imports(file.root, file.data)) == [(0, 14)]
+
+
+def test_a_conflict_among_a_macros_arguments_is_not_repaired_away():
+    source = "void f(void) {\n  CHECK(1,\n<<<<<<< a\n  2\n=======\n  3\n>>>>>>> b\n  );\n}\n"
+    assert not symbol_named("a.c", source, "f").verified
+
+
+def test_a_macro_that_lost_a_backslash_is_not_verified():
+    source = "#define RUN(x) \\\n  (start(x),\n  stop(x))\n\nint f(void);\n"
+    assert not symbol_named("a.c", source, "RUN").verified

@@ -22,6 +22,7 @@ from metes.languages.c.words import looks_like_attribute
 from metes.languages.walking import head_with_value
 
 _DEFINE = re.compile(rb"#\s*define\s+([\w$\x80-\xff]+)(\([^)]*\))?")
+_NEXT_LINE = re.compile(rb"[ \t]*\n[ \t]+")
 _STRAY = ord("@")
 
 
@@ -100,7 +101,8 @@ class _Reader:
             return True
         first = recent[bisect_left(recent, scope.start, key=lambda statement: statement.start)]
         indent = self.code.indent
-        is_deeper = indent(recent[-1].start) > indent(first.start)
+        ends_type = self.code.text.startswith(";", closer.end)
+        is_deeper = indent(recent[-1].end if ends_type else recent[-1].start) > indent(first.start)
         return indent(closer.start) <= indent(scope.start) and not is_deeper
 
     def _doubt_orphans(self, recent: list[Statement], closer: Statement) -> None:
@@ -127,6 +129,7 @@ class _Reader:
 
     def _read_macros(self) -> None:
         data = self.draft.data
+        damage = set(self.draft.strays)
         for word, start, end in self.masked.directives:
             if word == "define" and (found := _DEFINE.match(data, start, end)):
                 end = start + len(data[start:end].rstrip(b" \t\n\\"))
@@ -135,6 +138,10 @@ class _Reader:
                 name = found[1].decode(errors="replace")
                 macro = Declaration(name, "macro", start, end, found.start(1), signature, leading)
                 self.draft.found.append(macro._replace(doc=doc, minor=not found[2]))
+                # Broken code on the next line may be the rest of it, after a lost backslash.
+                below = _NEXT_LINE.match(data, end)
+                if below and below.end() in damage:
+                    self.draft.strays.append(start)
 
     def _mark_conflicts(self) -> None:
         """Either side of a merge conflict may be the one that stays."""

@@ -119,10 +119,18 @@ def _statements(attempt: Attempt) -> Iterator[Insertion]:
             yield Insertion(call.end(2), b";")
 
 
-def _if_small(repair: Repair) -> Repair:
-    return lambda attempt: repair(attempt) if len(attempt.data) <= _LARGEST else ()
+def _guarded(repair: Callable[[Attempt], Iterator[Rewrite | Insertion]]) -> Repair:
+    """The repair, for files that are not too large. It leaves each `@`, which marks damage."""
+
+    def changes(attempt: Attempt) -> Iterator[Rewrite | Insertion]:
+        for change in repair(attempt) if len(attempt.data) <= _LARGEST else ():
+            start, text = change
+            if isinstance(change, Insertion) or b"@" not in attempt.data[start : start + len(text)]:
+                yield change
+
+    return changes
 
 
 REPAIRS = tuple(
-    map(_if_small, (_by_rules(_GRAMMAR_GAPS), _statements, _by_rules(_MACRO_WORDS), _arguments))
+    map(_guarded, (_by_rules(_GRAMMAR_GAPS), _statements, _by_rules(_MACRO_WORDS), _arguments))
 )
