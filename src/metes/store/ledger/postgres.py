@@ -16,7 +16,8 @@ try:
 except ImportError:
     raise SetupError(
         "store_unavailable",
-        "METES_STORE names a database, but psycopg is not installed. Install `metes[postgres]`.",
+        "METES_STORE names a database, but psycopg is not installed. "
+        "Install Metes with its extra, `metes[postgres]`.",
     ) from None
 
 SCHEMA = "metes"

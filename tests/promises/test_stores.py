@@ -1,0 +1,55 @@
+"""What users stored with a release opens whole in every later one."""
+
+import json
+import shutil
+import time
+
+import pytest
+
+from metes import Repository
+from tests.promises.stored import FILES, SCHEMA, STORES, contents
+from tests.support import commit_all, write_files
+
+RELEASES = pytest.mark.parametrize("release", sorted(STORES.iterdir()), ids=lambda path: path.name)
+
+
+def opened(tmp_path, expected):
+    root = write_files(tmp_path / "root", FILES | {"cart.py": expected["cart"]})
+    return Repository(commit_all(root))
+
+
+def assert_whole(found, expected, ignoring=()):
+    """Every record is there with every field that it had. Later versions may add more."""
+    for kind in ("claims", "proposals", "events"):
+        assert len(found[kind]) >= len(expected[kind]) > 0
+        for now, then in zip(found[kind], expected[kind], strict=False):
+            kept = {name: then[name] for name in then if (kind, name) not in ignoring}
+            assert {name: now[name] for name in kept} == kept
+
+
+@RELEASES
+def test_a_sqlite_store_opens_whole_and_its_open_proposal_lands(release, tmp_path, monkeypatch):
+    expected = json.loads((release / "sqlite.json").read_bytes())
+    monkeypatch.setenv("METES_STORE", str(shutil.copytree(release / "sqlite", tmp_path / "store")))
+    monkeypatch.setattr(time, "time", lambda: expected["now"])
+    with opened(tmp_path, expected) as repository:
+        assert_whole(contents(repository), expected)
+        omission = repository.expand(expected["omission"]["symbol_id"]).to_dict()
+        assert expected["omission"].items() <= omission.items()
+        repository.accept(expected["proposals"][-1]["id"])
+        assert "'ñ'" in repository.get_symbol("cart.py::total").source
+        (fresh,) = repository.claim("cart.py::add", "fay").claims
+        assert fresh.token > max(claim["token"] for claim in expected["claims"])
+
+
+@RELEASES
+def test_a_postgres_store_opens_whole(release, tmp_path, monkeypatch, postgres_url):
+    import psycopg
+
+    expected = json.loads((release / "postgres.json").read_bytes())
+    with psycopg.connect(postgres_url) as connection:
+        connection.execute((release / "postgres.sql").read_text("utf-8").replace(f"{SCHEMA}.", ""))
+    monkeypatch.setenv("METES_STORE", postgres_url)
+    with opened(tmp_path, expected) as repository:
+        # The database's clock can't be set back, so the live claims may have expired.
+        assert_whole(contents(repository), expected, ignoring=[("claims", "status")])
