@@ -136,3 +136,9 @@ def test_ids_with_colons_and_overloads(tmp_path):
         assert repository.get_symbol("a.cc::B::f@2").start_line == 3
         assert repository.get_symbol("a.cc::B.operator/").start_line == 4
         assert repository.get_symbol("a.cc::B::operator/").start_line == 4
+
+
+@pytest.mark.parametrize("head", ["namespace a", 'extern "C"'])
+def test_a_scope_that_lost_its_brace_is_not_part_of_its_first_declaration(head):
+    source = f"{head}\n\nstruct A {{\n}};\n\nvoid f();\n\n}}\n"
+    assert symbol_named("a.cpp", source, "A").start_line == 3

@@ -79,10 +79,11 @@ def mask(data: bytes) -> Masked:
                 markers.append(Directive(side, end - len(text.lstrip()), end))
             elif word := _DIRECTIVE.match(text):
                 directives.append(Directive(word[1].decode(), start, end))
+    # A conflict's markers may lie in comments, or be taken for the next line of a macro.
+    swallowed = any(marker in data for marker in (b"\\\n=======\n", b"\\\n>>>>>>> "))
+    conflicts = [found.span() for found in _CONFLICT.finditer(data)] if markers or swallowed else []
     directives = _choose_branches(code, data, directives, faults)
     _choose_branches(code, data, markers, faults)
-    # Some of a conflict's markers may lie in comments.
-    conflicts = [found.span() for found in _CONFLICT.finditer(data)] if markers else []
     return Masked(bytes(code), comments, directives, conflicts, faults)
 
 

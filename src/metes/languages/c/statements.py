@@ -166,6 +166,8 @@ class Cutter:
             return False
         if not self._sound:
             return self._code.indent(token.start) <= self._code.indent(tokens[0].start)
+        if not self._code.braces_balance and self._opens_scope(tokens):
+            return True
         if has_value:
             is_word = last.is_name and last.text != "new" and not last.may_be_macro
             return is_word or last.text[0] in '0123456789"{'
