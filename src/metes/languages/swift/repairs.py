@@ -157,10 +157,10 @@ def _in_condition(lineage: Lineage) -> bool:
 def attribute_the_grammar_lacks(attempt: Attempt) -> Iterator[Guess]:
     """A second attribute on a parameter, one on a macro or a closure, and `@_specialize(…)`."""
     patterns = (
-        (rb"[(,]\s*+%s\s+((?:%s\s+)++)(?=\w)" % (_ATTRIBUTE, _ATTRIBUTE), "parameter"),
+        (rb"[(,]\s*+%s\s+((?:%s\s+){1,12}+)(?=\w)" % (_ATTRIBUTE, _ATTRIBUTE), "parameter"),
         (rb"\n[ \t]*+((?:%s[ \t]+)++)(?=func )" % _ATTRIBUTE, "function_declaration"),
-        (rb"((?:%s\s+)++)(?=#\w)" % _ATTRIBUTE, "macro_invocation"),
-        (rb"\{\s*+((?:%s\s+)++)(?=\[[^\]]*+\]\s*in\b|in\b)" % _ATTRIBUTE, "lambda_literal"),
+        (rb"((?:%s\s+){1,12}+)(?=#\w)" % _ATTRIBUTE, "macro_invocation"),
+        (rb"\{\s*+((?:%s\s+){1,12}+)(?=\[[^\]]*+\]\s*in\b|in\b)" % _ATTRIBUTE, "lambda_literal"),
     )
     for pattern, kind in patterns:
         for found in attempt.matches_near_errors(pattern):
