@@ -7,7 +7,7 @@ import pytest
 
 from metes import Repository
 from metes.cli import main
-from metes.hooks.claude_code import EVENTS
+from metes.hooks.claude_code import ADAPTER
 from tests.claims.shop import ADD, CART, DISCOUNT, TOTAL, pass_time, replace, statuses, take
 from tests.hooks.agent import IN_ADD, IN_TOTAL, THROUGH, Outcome
 from tests.support import commit_all, git, metes, write_files
@@ -218,4 +218,6 @@ def test_a_flag_in_the_wrong_place_refuses_nothing(capsys):
 def test_the_matcher_picks_the_tools_that_the_hook_reads():
     wanted = ["Edit", "Write", "MultiEdit", "NotebookEdit", "Bash", "mcp__plugin_x_metes__claim"]
     others = ["Read", "TodoWrite", "BashOutput", "mcp__metes__get_symbol"]
-    assert [tool for tool in wanted + others if re.search(EVENTS["PreToolUse"], tool)] == wanted
+    assert [
+        tool for tool in wanted + others if re.search(ADAPTER.events["PreToolUse"], tool)
+    ] == wanted

@@ -3,11 +3,20 @@
 An adapter reads one client's events and words the replies. `gate.Gate` does the rest.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-CLIENTS = {"claude-code": "claude_code"}
+if TYPE_CHECKING:
+    from metes.hooks.adapter import Adapter
+
+CLIENTS = {
+    "claude-code": "claude_code",
+    "codex": "codex",
+    "cursor": "cursor",
+    "gemini": "gemini",
+    "vscode": "vscode",
+}
 """Each client's module, which has its `ADAPTER`."""
 
 
@@ -34,13 +43,6 @@ class Reply(NamedTuple):
     errors: str = ""
 
 
-class Adapter(NamedTuple):
-    respond: Callable[[dict[str, Any], Settings], Reply]
-    """Takes the event that the client has sent."""
-    excuse: Callable[[str], Reply]
-    """Tells the user that Metes has failed, and lets the agent go on."""
-
-
-def load_adapter(client: str) -> Adapter:
+def load_adapter(client: str) -> "Adapter":
     adapter: Adapter = import_module(f"{__name__}.{CLIENTS[client]}").ADAPTER
     return adapter

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from metes.errors import MetesError
@@ -14,6 +14,28 @@ if TYPE_CHECKING:
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
+class Change(NamedTuple):
+    """New content, a rewrite of the text, or a deletion. With none, the outcome is unknown."""
+
+    path: str
+    """Absolute, or relative to the agent's working directory."""
+    content: str | None = None
+    rewrite: Callable[[str], str | None] | None = None
+    """Gives None if what it is to replace isn't there."""
+    deletes: bool = False
+    is_fuzzy: bool = False
+    """Whether the tool then looks for something similar, rather than failing."""
+
+
+class Outlook(NamedTuple):
+    """What changes to one file will come to."""
+
+    edit: FileEdit
+    is_claimable: bool = True
+    advice: str = ""
+    """What to tell the agent if the edit is refused."""
+
+
 class Replacement(NamedTuple):
     old: str
     """Empty to fill a file that is missing or blank."""
@@ -21,43 +43,65 @@ class Replacement(NamedTuple):
     everywhere: bool = False
 
 
-class Change(NamedTuple):
-    """New content, or replacements to make in turn. With neither, the outcome is unknown."""
-
-    path: str
-    """Absolute, or relative to the agent's working directory."""
-    content: str | None = None
-    replacements: Sequence[Replacement] | None = None
+def replacing(*replacements: Replacement) -> Callable[[str], str | None]:
+    """The rewrite that makes these replacements in turn."""
+    return lambda text: _replaced(text, replacements)
 
 
-def foresee(workspace: Workspace, path: str, change: Change) -> FileEdit | None:
-    """The edit that the change would be. None if the tool itself will turn it down."""
+def foresee(workspace: Workspace, path: str, changes: Sequence[Change]) -> Outlook | None:
+    """The outcome of the changes, made in turn. None if the tool itself will turn them down."""
     from metes.claims.edits.edit import FileEdit
     from metes.files.reader import is_missing
 
     try:
+        workspace.guard(path)
+    except MetesError as error:
+        if error.code != "secret_path":
+            raise
+        # A claim on a folder covers such a file, but none may read it or record its hash.
+        return Outlook(FileEdit(workspace, path, b"", b"", opaque=True), is_claimable=False)
+    try:
         before: bytes | None = workspace.read(path)
     except MetesError as error:
         if not is_missing(error):
-            return unforeseen(workspace, path)
+            return Outlook(FileEdit(workspace, path, b"", b"", opaque=True))
         before = None
-    if change.content is not None:
-        return FileEdit(workspace, path, before, change.content.encode("utf-8", "replace"))
-    if change.replacements is None:
-        return FileEdit(workspace, path, before, before or b"", opaque=True)
-    source = workspace.decode(path, before or b"")
-    text = _replaced(source.text(), change.replacements)
-    if text is None:
-        return None
+    after = before
+    for change in changes:
+        if change.deletes:
+            after = None
+        elif change.content is not None:
+            after = change.content.encode("utf-8", "replace")
+        elif change.rewrite and (made := _rewritten(workspace, path, after, change.rewrite)):
+            after = b"".join(made)
+        elif change.rewrite and not change.is_fuzzy:
+            return None
+        else:
+            unknown = FileEdit(workspace, path, before, before or b"", opaque=True)
+            # A misquoted edit may well fail, and mustn't take the whole file for that.
+            return Outlook(unknown, not change.rewrite, _advice(path, change))
+    return Outlook(FileEdit(workspace, path, before, after))
+
+
+def _rewritten(
+    workspace: Workspace, path: str, raw: bytes | None, rewrite: Callable[[str], str | None]
+) -> tuple[bytes, bytes] | None:
+    """The byte order mark, and the new text in the file's encoding."""
+    source = workspace.decode(path, raw or b"")
     codec, mark = source.encoding
-    return FileEdit(workspace, path, before, mark + text.encode(codec, "replace"))
+    text = rewrite(source.text())
+    return None if text is None else (mark, text.encode(codec, "replace"))
 
 
-def unforeseen(workspace: Workspace, path: str) -> FileEdit:
-    """Some change to a file that can't be read, or may not be."""
-    from metes.claims.edits.edit import FileEdit
-
-    return FileEdit(workspace, path, b"", b"", opaque=True)
+def _advice(path: str, change: Change) -> str:
+    if change.rewrite:
+        cause = "The text to replace isn't there exactly once"
+    else:
+        cause = "The tool doesn't say what it will write"
+    return (
+        f"{cause}, so this counts as a change to all of {path}. "
+        "To change one part, replace text that you quote exactly."
+    )
 
 
 def _replaced(text: str, replacements: Sequence[Replacement]) -> str | None:

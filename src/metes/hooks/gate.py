@@ -15,7 +15,7 @@ from metes.claims.ledger import ledger_of
 from metes.errors import MetesError
 from metes.files.root import Root, find_checkout, find_root
 from metes.hooks import Settings, Verdict
-from metes.hooks.changes import Change, foresee, unforeseen
+from metes.hooks.changes import Change, foresee
 from metes.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -38,11 +38,17 @@ class Gate:
         self._settings = settings
         self._own = partial(agents.agent_ownership, agent=agent)
 
-    def before_edit(self, change: Change) -> Verdict:
-        """Check a change. If it passes, the agent's claims expect it."""
+    def before_edit(self, *changes: Change) -> Verdict:
+        """Check the changes of one tool call together. If they pass, the claims expect them."""
+        files: dict[tuple[bool, str], dict[str, list[Change]]] = {}
+        for change in changes:
+            for root, path, is_home in self._places(change.path):
+                files.setdefault((is_home, root.path), {}).setdefault(path, []).append(change)
         warnings: list[str] = []
-        for workspace, path, is_home in self._places(change.path):
-            verdict = self._check(workspace, path, change, is_home)
+        # Homes come last, so that nothing is claimed there for an edit that is refused outside.
+        for is_home, folder in sorted(files):
+            with _Tree(folder) as tree:
+                verdict = self._check(tree.workspace, files[is_home, folder], is_home)
             if verdict.refusals:
                 return verdict
             warnings += verdict.warnings
@@ -50,10 +56,11 @@ class Gate:
 
     def after_edit(self, file: str) -> None:
         """Note that the change that was last checked for this file has been written."""
-        for workspace, path, _ in self._places(file):
-            if ledger_of(workspace).exists():
-                with open_desk(workspace) as desk:
-                    desk.record_write(path, self._own(desk))
+        for root, path, _ in self._places(file):
+            with _Tree(root.path) as tree:
+                if _has_claims(tree.workspace):
+                    with open_desk(tree.workspace) as desk:
+                        desk.record_write(path, self._own(desk))
 
     def note_requests(self, requests: Iterable[ClaimRequest], *, pending: bool = True) -> None:
         """Tie the agent to the names that it claims under. `pending` requests are yet to run."""
@@ -72,55 +79,54 @@ class Gate:
                 with open_desk(workspace) as desk:
                     agents.end_agent(desk, self._agent)
 
-    def _check(self, workspace: Workspace, path: str, change: Change, is_home: bool) -> Verdict:
+    def _check(
+        self, workspace: Workspace, files: dict[str, list[Change]], is_home: bool
+    ) -> Verdict:
         auto_claim = is_home and self._settings.auto_claim
         require_claim = is_home and self._settings.require_claim
-        if not (auto_claim or require_claim or ledger_of(workspace).exists()):
+        has_store = ledger_of(workspace).exists() if is_home else _has_claims(workspace)
+        if not (auto_claim or require_claim or has_store):
             return Verdict()
         from metes.claims.edits.check import check_edits, resources_to_claim
 
-        if _is_secret(workspace, path):
-            # A claim on a folder covers such a file, but none may read it or record its hash.
-            edit, auto_claim = unforeseen(workspace, path), False
-        elif foreseen := foresee(workspace, path, change):
-            edit = foreseen
-        else:
+        outlooks = [foresee(workspace, path, changes) for path, changes in files.items()]
+        expected = [outlook for outlook in outlooks if outlook]
+        if not expected:
             return Verdict()
 
         def claim(desk: Desk) -> None:
             from metes.claims.automatic import claim_for_edit
             from metes.claims.text import read_text
 
-            before = read_text(workspace, path) if edit.opaque else edit.before.text
-            claim_for_edit(desk, self._agent, resources_to_claim(edit), before)
+            for edit in (outlook.edit for outlook in expected if outlook.is_claimable):
+                before = read_text(workspace, edit.path) if edit.opaque else edit.before.text
+                claim_for_edit(desk, self._agent, resources_to_claim(edit), before)
 
         result = check_edits(
             workspace,
-            [edit],
+            [outlook.edit for outlook in expected],
             self._own,
             owner=self._agent.name,
             require_claim=require_claim,
             on_pass=claim if auto_claim else None,
         )
-        return Verdict(
-            [finding.message for finding in result.violations],
-            [finding.message for finding in result.warnings],
-        )
+        refusals = [finding.message for finding in result.violations]
+        advice = [outlook.advice for outlook in expected if refusals and outlook.advice]
+        return Verdict(refusals + advice, [finding.message for finding in result.warnings])
 
-    def _places(self, file: str) -> Iterator[tuple[Workspace, str, bool]]:
+    def _places(self, file: str) -> Iterator[tuple[Root, str, bool]]:
         """Each root that may have claims on a file, the file's path in it, and whether it is home.
 
-        A file in a submodule can be claimed from there and from the project around it. Its home,
-        the innermost, comes last.
+        A file in a submodule can be claimed from there and from the project around it. Its home is
+        the innermost.
         """
         real = os.path.realpath(os.path.join(self._cwd, os.path.expanduser(file)))
         around = (_root_around(real), *self._roots(self._folders))
         roots = _distinct(root for root in around if root and _holds(root, real))
-        for workspace in _opened(reversed(roots)):
-            path = os.path.relpath(real, workspace.root.path).replace(os.sep, "/")
-            is_home = workspace.root.path == roots[0].path
-            if ".git" not in path.split("/") and (is_home or _has_claims(workspace)):
-                yield workspace, path, is_home
+        for root in roots:
+            path = os.path.relpath(real, root.path).replace(os.sep, "/")
+            if ".git" not in path.split("/"):
+                yield root, path, root is roots[0]
 
     def _roots(self, folders: list[str]) -> list[Root]:
         if self._settings.root:
@@ -170,13 +176,3 @@ def _has_claims(workspace: Workspace) -> bool:
         if error.code == "unknown_project":
             return False
         raise
-
-
-def _is_secret(workspace: Workspace, path: str) -> bool:
-    try:
-        workspace.guard(path)
-    except MetesError as error:
-        if error.code == "secret_path":
-            return True
-        raise
-    return False

@@ -1,0 +1,1 @@
+"""Shell completion. Each shell's script only hands the command line back to `metes`."""

@@ -1,0 +1,31 @@
+"""Gemini CLI's hook events, as https://geminicli.com/docs/hooks/reference describes them."""
+
+from metes.hooks import Reply
+from metes.hooks.adapter import Adapter, Fields, flag, text
+from metes.hooks.changes import Change, Replacement, replacing
+
+
+def _replace(call: Fields) -> list[Change]:
+    one = Replacement(
+        text(call, "old_string"), text(call, "new_string"), flag(call, "allow_multiple")
+    )
+    return [Change(text(call, "file_path"), rewrite=replacing(one), is_fuzzy=True)]
+
+
+class _Gemini(Adapter):
+    editors = {
+        "replace": _replace,
+        "write_file": lambda call: [Change(text(call, "file_path"), text(call, "content"))],
+    }
+    shells = ("run_shell_command",)
+    claim_tool = "mcp_.+_claim"
+    before_tool = "BeforeTool"
+    after_tool = "AfterTool"
+    subagent_end = None
+
+    def warn(self, warning: str) -> Reply:
+        """Before a tool runs, only the user can be told."""
+        return self.excuse(warning)
+
+
+ADAPTER = _Gemini()

@@ -1,0 +1,1 @@
+"""Wiring Metes into coding agents and git, and checking that the wiring works."""
