@@ -15,7 +15,6 @@ from pathlib import Path
 from benchmarks.conformance.model import ReferenceCall, Target
 from benchmarks.corpus import Tree
 
-
 PYTEST = Tree("pypi", "pytest", "8.3.5")
 
 

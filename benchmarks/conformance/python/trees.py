@@ -33,9 +33,7 @@ CALL_TREES = (
     FLASK,
     HTTPX,
     RICH,
-    Tree("pypi", "scrapy", "2.12.0"),
     Tree("pypi", "celery", "5.5.2"),
-    Tree("pypi", "sphinx", "8.2.3"),
     Tree("pypi", "sqlalchemy", "2.0.40"),
     Tree("pypi-sdist", "tornado", "6.4.2"),
 )
