@@ -214,6 +214,16 @@ def test_generics():
     """)
 
 
+def test_a_generic_methods_own_parameters_hide_other_types():
+    check("""
+        func (b B) Map[A any](f func() A) A { return f() }
+        func f(b B) {
+            b.Map(nil).Do() // -> main.go::B.Map, unknown
+            b.Map[int](nil) // -> main.go::B.Map
+        }
+    """)
+
+
 def test_generics_from_outside_may_hand_back_the_callers_types():
     check("""
         import ("maps"; "slices"; "strings"; "sync/atomic"; "example.org/lo")

@@ -105,6 +105,8 @@ def test_pointers_lend_their_targets_methods_but_not_their_own():
         fn f(a: Arc<Mutex<A>>, own: Arc<Own>, outer: Box<Outer>) {
             a.lock().unwrap().run(); // -> $A, external
             own.clone(); // -> external
+            (*own).clone(); // -> unknown
+            (*outer).run(); // -> $B
             Own.clone(); // -> @@Own.clone
             outer.run(); // -> $B
         }

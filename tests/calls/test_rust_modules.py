@@ -96,7 +96,8 @@ def test_crates_in_a_workspace():
         serde = "1"
         // file: cli/src/main.rs
         use my_core::{shout, start};
-        fn main() {
+        fn main(wrapped: serde::Wrapper<Own>) {
+            wrapped.run(); // -> unknown
             start(); // -> core/src/lib.rs::start
             ::base::start(); // -> core/src/lib.rs::start
             shout!(); // -> core/src/lib.rs::shout

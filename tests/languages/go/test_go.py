@@ -133,6 +133,7 @@ def test_valid_code_that_the_grammar_may_reject(code):
         "var _ = items[,]",
         "var _ = items[1:2,]",
         "var _ = T{a: b: }",
+        "func (l List) Map[T](x T) {}",
         "x := 1",
         "f()",
         "var _ = f(\n1,\n2\n)",
@@ -141,6 +142,13 @@ def test_valid_code_that_the_grammar_may_reject(code):
 )
 def test_broken_code_stays_broken(code):
     check_broken("a.go", f"package a\n{code}\nfunc After() {{}}\n")
+
+
+def test_a_generic_method():
+    code = "package a\nfunc (l *List[E]) Map[\nT ~[]E | any,\n](x T) {}"
+    check_symbols("a.go", code, "method List.Map 2 4")
+    signature = symbol_named("a.go", code, "List.Map").signature
+    assert signature == "func (l *List[E]) Map[T ~[]E | any](x T)"
 
 
 def test_a_file_may_end_without_a_line_break():

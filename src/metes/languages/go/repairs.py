@@ -59,7 +59,10 @@ def _is_sound_call(attempt: Attempt, name: re.Match[bytes], arguments: int) -> b
     argument = _first_argument(attempt.data, arguments)
     if not argument or argument[0][0] not in _TYPE_STARTS:
         return False
-    probe = b"var _ %s\n" % attempt.data[argument[0].start() : argument[-1].end()]
+    return _parses(b"var _ %s\n" % attempt.data[argument[0].start() : argument[-1].end()])
+
+
+def _parses(probe: bytes) -> bool:
     deadline = time.monotonic() + limits.PARSE_SECONDS
     return not run_parser(LANGUAGE.grammar, probe, deadline).root_node.has_error
 
@@ -109,6 +112,18 @@ def method_of_a_type_literal(attempt: Attempt) -> Iterator[Insertion]:
         previous, previous_start = token[0], token.start()
 
 
+def generic_method(attempt: Attempt) -> Iterator[Rewrite]:
+    """`func (l List) Map[T any](…)`, since Go 1.27: the type parameters are left out."""
+    for found in attempt.matches(rb"(?m)^[ \t]*func\s*\([^()]*\)\s*[\w\x80-\xff]+\s*(?=\[)"):
+        start, depth = found.end(), 0
+        for token in islice(_tokens(attempt.data, start), _LONGEST_TYPE):
+            depth += (token[0] in _OPENERS) - (token[0] in _CLOSERS)
+            if not depth:
+                if _parses(b"func _%s()\n" % attempt.data[start : token.end()]):
+                    yield start, b" " * (token.end() - start)
+                break
+
+
 def bracketed_builtin(attempt: Attempt) -> Iterator[Rewrite]:
     """`(make)([]int, 0)`: the grammar takes a type as an argument only after the bare name."""
     pattern = rb"(?<![\w)\]}])(\(+)(?:make|new)(\)+)\((?=\[|map\b|chan\b|struct\b|func\b)"
@@ -143,6 +158,7 @@ REPAIRS: tuple[Repair, ...] = (
     empty_initializer,
     comment_as_line_end,
     method_of_a_type_literal,
+    generic_method,
     bracketed_builtin,
     labels_at_the_end,
     comma_after_an_index,

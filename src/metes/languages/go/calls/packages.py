@@ -17,7 +17,7 @@ from metes.languages.resolver import Project
 Found = Sequence[Binding] | None
 """A name's declarations, one for each build. None if a broken file may hide one."""
 
-_METHOD_NAME = re.compile(r"[)/][ \t]*(\w+)[ \t]*[(/]")
+_METHOD_NAME = re.compile(r"[)/][ \t]*(\w+)[ \t]*[(\[/]")
 """Finds every method that a text declares, and a little more."""
 
 _PLAIN_DECLARATION = re.compile(r"\n(?:func|type|var|const) (\w+)")

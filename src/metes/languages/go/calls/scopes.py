@@ -1,5 +1,6 @@
 """The names declared inside a top-level declaration, and where each is in scope."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -49,6 +50,8 @@ class Locals:
         if kind in _FUNCTIONS or kind in ("type_spec", "type_alias"):
             for found in type_parameters(self._unit, node):
                 self._bind(found, node.start_byte, node)
+            if kind == "method_declaration":
+                self._bind_unparsed(node)
             if body := node.child_by_field_name("body"):
                 for found in self._parameters(node):
                     self._bind(found, body.start_byte, body)
@@ -63,6 +66,15 @@ class Locals:
                 self._bind(found, max(start, found.name.start_byte), block)
         elif kind == "type_switch_statement":
             self._bind_in_cases(node)
+
+    def _bind_unparsed(self, method: Node) -> None:
+        """A method's own type parameters are not in the tree, so they stand for unknown types."""
+        name, listed = method.child_by_field_name("name"), method.child_by_field_name("parameters")
+        if name and listed:
+            text = self._unit.file.data[name.end_byte : listed.start_byte].decode(errors="replace")
+            scope = (method.start_byte, method.end_byte, Binding(self._unit, name, method))
+            for word in re.findall(r"[\[,]\s*(\w+)", text):
+                self._scopes.setdefault(word, []).append(scope)
 
     def _bind_in_cases(self, switch: Node) -> None:
         for name in parts(switch.child_by_field_name("alias")):

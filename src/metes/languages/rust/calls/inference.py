@@ -1,6 +1,5 @@
-"""The types of expressions, and what a call calls."""
+"""The types of expressions."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -9,12 +8,13 @@ from tree_sitter import Node
 from metes.languages.lazy import Memo, lazy
 from metes.languages.resolver import Project
 from metes.languages.rust.calls import library
-from metes.languages.rust.calls.annotations import SCOPED, Annotations, given, parameters
-from metes.languages.rust.calls.bodies import Body, Local
+from metes.languages.rust.calls.annotations import Annotations, given, parameters
+from metes.languages.rust.calls.bodies import Local
+from metes.languages.rust.calls.callees import Callees, called_part
 from metes.languages.rust.calls.crates import Crates
 from metes.languages.rust.calls.library import of
-from metes.languages.rust.calls.methods import UNRESOLVED, Callee, Methods, takes_self
-from metes.languages.rust.calls.names import Found, Names, Outside
+from metes.languages.rust.calls.methods import Callee, Methods, takes_self
+from metes.languages.rust.calls.names import Names
 from metes.languages.rust.calls.patterns import Patterns
 from metes.languages.rust.calls.types import (
     Named,
@@ -25,10 +25,8 @@ from metes.languages.rust.calls.types import (
     unify,
     unless_huge,
 )
-from metes.languages.rust.calls.units import MACROS, TYPES, VALUES, Entry, Unit, parts
+from metes.languages.rust.calls.units import TYPES, Entry, Unit, parts
 from metes.languages.rust.items import FUNCTIONS
-
-_PLAIN_MATCHER = re.compile(r"(?:\$\w+\s*:\s*(?:expr|ident|literal)\b|\$\(|\)\s*,?[*+?]|[\s,])*+")
 
 
 class Inference:
@@ -39,74 +37,7 @@ class Inference:
         self.annotations = Annotations(self.names)
         self.methods = Methods(self.annotations)
         self.patterns = Patterns(self.methods)
-        self._bodies: dict[Entry, Body] = {}
-
-    def body(self, entry: Entry) -> Body:
-        if entry not in self._bodies:
-            self._bodies[entry] = Body(entry, partial(self._takes_expressions, entry.unit))
-        return self._bodies[entry]
-
-    def _takes_expressions(self, unit: Unit, call: Node) -> bool:
-        """Whether what looks like a call in a macro's arguments must be one."""
-        if call.children[-1].child_count <= 3:
-            return False
-        if own := self.callee(unit, call).targets:
-            return all(map(self._matches_expressions, own))
-        return unit.text(called_part(call)).rpartition(":")[2] in library.EXPRESSION_MACROS
-
-    @lazy(False)
-    def _matches_expressions(self, macro: Entry) -> bool:
-        matchers = (rule.child_by_field_name("left") for rule in parts(macro.node)[1:])
-        texts = [macro.unit.text(matcher)[1:-1] for matcher in matchers if matcher]
-        return bool(texts) and all(map(_PLAIN_MATCHER.fullmatch, texts))
-
-    @lazy(UNRESOLVED)
-    def callee(self, unit: Unit, call: Node) -> Callee:
-        scope = unit.entry_at(call.start_byte)
-        called = called_part(call)
-        if call.type == "macro_invocation":
-            if called.type in SCOPED:
-                return _callee(self.annotations.items_at(unit, called, MACROS))
-            return _callee(self.names.macro(scope, call.start_byte, unit.text(called)))
-        if called.type == "field_expression":
-            receiver = self.type_at(unit, called.child_by_field_name("value"))
-            return self.methods.method(receiver, unit.text(called.children[-1]), scope)
-        found = UNRESOLVED if self._local(unit, called) else self._path(unit, called, scope)
-        if found.owner is None and len(found.targets) == 1 and takes_self(found.targets[0]):
-            # In `Trait::method(value)`, the first argument says whose it is.
-            first = next(iter(parts(call.child_by_field_name("arguments"))), None)
-            return self.methods.implementation(found.targets[0], self.type_at(unit, first))
-        return found
-
-    def _path(self, unit: Unit, path: Node, scope: Entry) -> Callee:
-        """What a path in an expression names: an item, a variant, or a member of a type."""
-        if unit.text(path) == "Self":
-            own = self.annotations.self_type(scope)
-            return Callee([own.entry], own) if isinstance(own, Named) else UNRESOLVED
-        if path.type != "identifier" and path.type not in SCOPED:
-            return UNRESOLVED
-        found = self.annotations.items_at(unit, path, VALUES)
-        prefix = path.child_by_field_name("path")
-        if prefix is None or (found and isinstance(found[0], Entry)):
-            return _callee(found)
-        name = unit.text(path.children[-1])
-        inner = parts(prefix)[0] if prefix.type == "bracketed_type" else prefix
-        if inner.type == "qualified_type":
-            return self._qualified(unit, inner, name)
-        owner = self.annotations.type_at(unit, prefix)
-        if isinstance(owner, Named) and owner.entry.kind == "enum_item":
-            variants = owner.entry.members.get((VALUES, name))
-            if variants:
-                return Callee(variants, owner)
-        member = self.methods.associated(owner, name, scope, False) if owner else None
-        return member or _callee(found)
-
-    def _qualified(self, unit: Unit, node: Node, name: str) -> Callee:
-        """`<Type as Trait>::name`."""
-        trait = self.annotations.type_at(unit, node.child_by_field_name("alias"))
-        owner = self.annotations.type_at(unit, node.child_by_field_name("type"))
-        declared = trait.entry.members.get((VALUES, name), []) if isinstance(trait, Named) else []
-        return self.methods.implementation(declared[0], owner) if len(declared) == 1 else UNRESOLVED
+        self.callees = Callees(self.methods, self.type_at)
 
     def type_at(self, unit: Unit, node: Node | None) -> Type:
         return self._type(unit, node) if node else None
@@ -116,15 +47,10 @@ class Inference:
         rule = _RULES.get(node.type)
         return rule(self, unit, node) if rule else None
 
-    def _local(self, unit: Unit, name: Node) -> Local | None:
-        if name.type != "identifier":
-            return None
-        return self.body(unit.entry_at(name.start_byte)).local(unit.text(name), name.start_byte)
-
     def _value(self, unit: Unit, node: Node) -> Type:
-        if local := self._local(unit, node):
+        if local := self.callees.local(unit, node):
             return self._variable(unit, local)
-        found = self._path(unit, node, unit.entry_at(node.start_byte))
+        found = self.callees.path(unit, node, unit.entry_at(node.start_byte))
         if len(found.targets) != 1:
             return None
         entry = found.targets[0]
@@ -157,8 +83,8 @@ class Inference:
         return library.item_of(collection)
 
     def _closure_parameter(self, unit: Unit, closure: Node) -> Type:
-        call = self.body(unit.entry_at(closure.start_byte)).callers.get(closure)
-        if call and (found := self.callee(unit, call)).is_external:
+        call = self.callees.body(unit.entry_at(closure.start_byte)).callers.get(closure)
+        if call and (found := self.callees.of(unit, call)).is_external:
             called = called_part(call)
             if called.type == "field_expression":
                 return library.closure_parameter(found.owner, unit.text(called.children[-1]))
@@ -172,7 +98,7 @@ class Inference:
         return self.annotations.self_type(function)
 
     def _call(self, unit: Unit, call: Node) -> Type:
-        found, called = self.callee(unit, call), called_part(call)
+        found, called = self.callees.of(unit, call), called_part(call)
         values = parts(call.child_by_field_name("arguments"))
         if len(found.targets) == 1 and not found.is_doubtful:
             target = found.targets[0]
@@ -235,10 +161,11 @@ class Inference:
         return argument(whole) if name_of(whole) in wrappers else None
 
     def _unary(self, unit: Unit, node: Node) -> Type:
-        """References are not tracked, so `*` on a smart pointer may or may not pass through it."""
         operand = self.type_at(unit, parts(node)[-1])
         if node.children[0].type != "*" or name_of(operand) == "pointer_type":
             return None
+        if name_of(operand) in library.POINTERS:
+            return of(library.DEREFERENCED, argument(operand))
         is_plain = isinstance(operand, Named) and not self.methods.target(operand)
         return operand if is_plain or name_of(operand) else None
 
@@ -283,20 +210,8 @@ class Inference:
         return unless_huge(of("tuple", *(self.type_at(unit, part) for part in parts(node))))
 
     def _macro(self, unit: Unit, node: Node) -> Type:
-        name = unit.text(called_part(node)) if self.callee(unit, node).is_external else ""
+        name = unit.text(called_part(node)) if self.callees.of(unit, node).is_external else ""
         return {"format": of("String"), "vec": of("Vec")}.get(name)
-
-
-def called_part(call: Node) -> Node:
-    """The path or the field that a call or a macro call starts with."""
-    called = call.children[0]
-    return called.children[0] if called.type == "generic_function" else called
-
-
-def _callee(found: Found) -> Callee:
-    entries = [one for one in found or () if isinstance(one, Entry)]
-    is_outside = any(isinstance(one, Outside) for one in found or ())
-    return Callee(entries, None, is_outside and not entries, is_outside)
 
 
 def _constructed(entry: Entry, owner: Type) -> Type:

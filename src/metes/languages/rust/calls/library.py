@@ -40,9 +40,12 @@ PRELUDE = {
     ),
 }
 
+DEREFERENCED = "*"
+"""Stands for `*pointer`. References are not tracked, so it may be the pointer or its target."""
+
 POINTERS = _words(
     "Arc Box Cow LazyLock ManuallyDrop MutexGuard Pin Rc Ref RefMut "
-    "RwLockReadGuard RwLockWriteGuard"
+    f"RwLockReadGuard RwLockWriteGuard once_cell::Lazy {DEREFERENCED}"
 )
 """They lend the methods of their first type argument."""
 

@@ -17,6 +17,7 @@ from metes.languages.rust.calls.types import (
     Substitution,
     Type,
     argument,
+    arguments_of,
     name_of,
     substitute,
     unify,
@@ -52,6 +53,10 @@ class Methods:
                 if self._extensions(owner, name, scope):
                     return UNRESOLVED
                 continue
+            # A dependency's wrapper may lend the methods of what it holds.
+            may_lend = "::" in name_of(owner) and arguments_of(owner)
+            if may_lend or name_of(owner) == library.DEREFERENCED:
+                return UNRESOLVED
             found = self.associated(owner, name, scope, True)
             if found is not None:
                 return found

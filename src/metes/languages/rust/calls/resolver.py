@@ -15,7 +15,8 @@ from metes.languages.resolver import (
     Project,
     Resolver,
 )
-from metes.languages.rust.calls.inference import Inference, called_part
+from metes.languages.rust.calls.callees import called_part
+from metes.languages.rust.calls.inference import Inference
 from metes.languages.rust.calls.types import Named
 from metes.languages.rust.calls.units import VALUES, Entry
 
@@ -32,7 +33,7 @@ class RustResolver(Resolver):
         entries = [unit.root] if unit else []
         for entry in entries:
             entries += (one for one in entry.children if one.start < end and start < one.end)
-            for call in self._inference.body(entry).calls:
+            for call in self._inference.callees.body(entry).calls:
                 name = _called_name(call)
                 if name and start <= name.start_byte < end:
                     sites.append(CallSite(entry.unit.text(name), name.start_byte, call))
@@ -44,7 +45,7 @@ class RustResolver(Resolver):
             return UNKNOWN
         if any(s.start <= site.name_at < s.end and s.kind != "module" for s in unit.damaged):
             return UNKNOWN
-        found = self._inference.callee(unit, site.node)
+        found = self._inference.callees.of(unit, site.node)
         if found.is_external:
             return EXTERNAL
         targets = _definitions(found.targets)
