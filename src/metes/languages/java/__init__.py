@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from metes.languages.repairing import Repair
+    from metes.languages.resolver import Project, Resolver
 
 
 class Java(Language):
@@ -45,6 +46,11 @@ class Java(Language):
 
     def imports(self, root: Node, data: bytes) -> Iterable[tuple[int, int]]:
         return [node.byte_range for node in root.children if node.type == "import_declaration"]
+
+    def resolver(self, project: Project) -> Resolver:
+        from metes.languages.java.calls.resolver import JavaResolver
+
+        return JavaResolver(project)
 
 
 LANGUAGE = Java()

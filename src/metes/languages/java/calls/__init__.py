@@ -1,0 +1,1 @@
+"""Resolving Java calls from imports, declared types and the rules for overloads."""
