@@ -1,4 +1,4 @@
-"""The Swift trees: Lottie, and the iOS halves of Expo, Capacitor and a camera library."""
+"""The Swift trees: Lottie, and the iOS halves of libraries for mobile apps."""
 
 from benchmarks.corpus import Tree
 
@@ -8,4 +8,5 @@ SYMBOL_TREES = (
     Tree("npm", "@capacitor/ios", "7.4.3"),
     Tree("npm", "react-native-vision-camera", "4.7.2"),
     Tree("npm", "expo-updates", "29.0.12"),
+    Tree("npm", "@rnmapbox/maps", "10.1.45"),
 )

@@ -127,3 +127,12 @@ def test_imports_and_tests_are_recognised():
     assert imports == [b"import a.B", b"import c.*"]
     paths = ("CartTest.kt", "src/androidTest/Helper.kt", "Contest.kt")
     assert [file.language.is_test(path) for path in paths] == [True, True, False]
+
+
+def test_an_annotation_on_the_first_line_does_not_mislead_recovery():
+    rest = "\n  val local = 1\n}\nfun broken( {\n}\n"
+    for first in ("@Test fun run() {", '@file:Name("open)\nfun run() {'):
+        symbols = parsed("a.kt", first + rest).outline.symbols
+        assert "run" in [one.qualified_name for one in symbols]
+        assert "local" not in [one.qualified_name for one in symbols]
+    check_symbols("a.kt", "@Test fun run() {}", "function run 1 1")

@@ -20,6 +20,8 @@ VALID = [
     "@available(iOS 17, *)\n#Preview { A() }",
     "@_specialize(where T == Int) func f<T>(a: T) {}",
     "enum E { case socket(_: Address) }",
+    "func f(done: @escaping (_: Failure, _: Int) -> Void) {}",
+    "protocol P { associatedtype A: C = D where A.E == F }",
     "struct A { init<R>() where D == S<T>,\n  R == M {} }",
     "typealias Span<T> = Range<T> where T: Strideable, T.Stride: Signed",
     "let _$id = store.scope(\\.[id: 0])",

@@ -27,7 +27,21 @@ _DELEGATION = re.compile(
 def prepared(data: bytes) -> bytes:
     trivia = Trivia(data)
     hidden = [blank(data, *span) for span in (*trivia.comments, *trivia.annotations)]
-    return rewritten(data, [*hidden, *_string_ends(trivia), *_type_heads(trivia.code)])
+    return rewritten(
+        data, [*hidden, *_first_line(trivia), *_string_ends(trivia), *_type_heads(trivia.code)]
+    )
+
+
+def _first_line(trivia: Trivia) -> Iterator[Rewrite]:
+    """Recovery takes the first line's indentation for the file's, so a blank must not add to it."""
+    first = len(trivia.code) - len(trivia.code.lstrip())
+    line = trivia.code.rfind(b"\n", 0, first) + 1
+    if (
+        line < first
+        and trivia.data.startswith(b"@", line)
+        and b"@file" not in trivia.data[line:first]
+    ):
+        yield line, b"_;"
 
 
 def _string_ends(trivia: Trivia) -> Iterator[Rewrite]:

@@ -116,7 +116,8 @@ def _annotations(code: bytes) -> Iterator[Span]:
         at = start + 1
         if found := match_within_reach(_ANNOTATION, code, start):
             at = found.end()
-            if match_within_reach(_FOLLOWED, code, at) or code.startswith(b"@file", start):
+            ends_line = code.startswith(b"@file", start) and code.startswith(b"\n", at)
+            if ends_line or match_within_reach(_FOLLOWED, code, at):
                 yield found.span()
 
 

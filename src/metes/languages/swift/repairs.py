@@ -81,9 +81,10 @@ def range_as_pattern(attempt: Attempt) -> Iterator[Guess]:
 
 
 def wildcard_label(attempt: Attempt) -> Iterator[Guess]:
-    """`case socket(_: Address)`"""
+    """`case socket(_: Address)` and `(_: Failure) -> Void`"""
     for found in attempt.matches_near_errors(rb"[(,]\s*+(_):"):
-        yield Guess(found.start(1), within("enum_type_parameters"), [(found.start(1), b"a")])
+        holds = within("enum_type_parameters", "tuple_type_item")
+        yield Guess(found.start(1), holds, [(found.start(1), b"a")])
 
 
 def constraint_on_new_line(attempt: Attempt) -> Iterator[Guess]:
@@ -97,11 +98,11 @@ def constrained_alias(attempt: Attempt) -> Iterator[Guess]:
     """`typealias Span<T> = Range<T> where T: Strideable`. The clause becomes part of the type."""
     constraint = rb"[\w.]++\s*(?:==|:)\s*[\w.~]++(?:<[\w., ]++>)?(?: & [\w.]++)*+"
     clause = rb"\s+where\s+%s(?:,\s*%s)*+" % (constraint, constraint)
-    for found in attempt.matches(
-        rb"\btypealias\s[^{};=]{1,300}+=\s*+[^{};\n]{1,300}?(%s)" % clause
-    ):
+    alias = rb"\b(?:typealias|associatedtype)\s[^{};=\n]{1,300}+=\s*+[^{};\n]{1,300}?"
+    for found in attempt.matches(rb"%s(%s)" % (alias, clause)):
         filler = (found.start(1), b" & ".ljust(len(found[1]), b"_"))
-        yield Guess(found.start(), within("typealias_declaration"), [filler])
+        holds = within("typealias_declaration", "associatedtype_declaration")
+        yield Guess(found.start(), holds, [filler])
 
 
 def dollar_in_name(attempt: Attempt) -> Iterator[Guess]:
@@ -208,7 +209,8 @@ def keyword_as_name(attempt: Attempt) -> Iterator[Guess]:
     used = rb"(?=\s*+[-+*/%=.,:;)\]}\[?!<>&|]|[ \t]*(?:\{|\n\s*\})|[ \t]+(?:as|in|is)\b)"
     for found in attempt.matches_near_errors(rb"%s(%s)%s%s" % (_START, _CONTEXTUAL, _END, used)):
         yield renamed(found, _is_name)
-    for found in attempt.matches_near_errors(rb"[(,]\s*+(try|await|case|repeat|throw|do|in)(?=:)"):
+    label = rb"[(,]\s*+(as|await|case|do|if|in|is|repeat|switch|throw|try)(?=:)"
+    for found in attempt.matches_near_errors(label):
         yield renamed(found, within("value_argument_label", "parameter"))
 
 
