@@ -131,7 +131,7 @@ def test_imports_and_tests_are_recognised():
 
 def test_an_annotation_on_the_first_line_does_not_mislead_recovery():
     rest = "\n  val local = 1\n}\nfun broken( {\n}\n"
-    for first in ("@Test fun run() {", '@file:Name("open)\nfun run() {'):
+    for first in ("@Test fun run() {", '@file:Name("open)\n\npackage a\nfun run() {'):
         symbols = parsed("a.kt", first + rest).outline.symbols
         assert "run" in [one.qualified_name for one in symbols]
         assert "local" not in [one.qualified_name for one in symbols]
