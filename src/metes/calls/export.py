@@ -25,6 +25,9 @@ _Call = tuple[int, str, list[_Target]]
 ALONE_BYTES = 1024 * 1024
 """Each worker parses again the files that all depend on, so a smaller tree is done without any."""
 
+_SHARED_BYTES = 48 * 1024 * 1024
+"""How much source all workers together keep parsed."""
+
 _LEAST_SHARE = 6 * 1024 * 1024
 """A worker that could keep less source parsed would keep parsing the same files again."""
 
@@ -96,7 +99,8 @@ def _worker_reader(root: Root) -> _Reader:
     """A worker serves one export, so what it remembers can't go stale."""
     # Nearly all that it allocates lives until the linker starts afresh, and that collects.
     gc.disable()
-    return _Reader(Linker(Workspace(root), max(PARSED_BYTES // core_count(), _LEAST_SHARE)))
+    share = _SHARED_BYTES // core_count()
+    return _Reader(Linker(Workspace(root), min(max(share, _LEAST_SHARE), PARSED_BYTES)))
 
 
 def _by_file(reader: _Reader) -> Iterator[tuple[str, list[_Call] | MetesError]]:

@@ -10,8 +10,8 @@ from metes.languages.parsing import SourceFile
 from metes.languages.resolver import UNKNOWN, CallSite, Definition, Link, Resolver
 from metes.workspace import Workspace
 
-PARSED_BYTES = 32 * 1024 * 1024
-"""How much source may keep its trees during a pass over many files, in all processes together."""
+PARSED_BYTES = 24 * 1024 * 1024
+"""How much source may keep its trees in one process, during a pass over many files."""
 
 
 class Linker:
