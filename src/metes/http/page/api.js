@@ -1,0 +1,49 @@
+// Requests to the server. A failure is thrown as a `Problem`.
+
+import { noteServerTime } from "./time.js";
+
+export class Problem extends Error {
+  constructor({ code, detail, ...details }) {
+    super(detail);
+    this.code = code;
+    this.details = details;
+  }
+}
+
+/** The JSON at a URL. */
+export async function request(url, options = {}) {
+  let response, document;
+  try {
+    response = await fetch(url, options);
+    document = await response.json();
+  } catch {
+    const detail = "The server doesn't answer. Is “metes serve” still running?";
+    throw new Problem({ code: "unreachable", detail });
+  }
+  noteServerTime(response.headers.get("date"));
+  if (!response.ok) throw new Problem(document);
+  return document;
+}
+
+/** The routes of one workspace. */
+export class Api {
+  constructor(workspace) {
+    this.base = `/api/v1/workspaces/${encodeURIComponent(workspace)}`;
+  }
+
+  /** A parameter whose value is a list is repeated. */
+  get(route, parameters = {}) {
+    const pairs = Object.entries(parameters).flatMap(([name, value]) =>
+      [value].flat().map((one) => [name, one]),
+    );
+    return request(`${this.base}/${route}?${new URLSearchParams(pairs)}`);
+  }
+
+  post(route, body, token) {
+    return request(`${this.base}/${route}`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
+  }
+}

@@ -1,0 +1,134 @@
+// The map with its trail and legend, following the address and the live data.
+
+import { byId, h, refill } from "../dom.js";
+import { byOwner, ownerBadge } from "../owners.js";
+import { placeOfId } from "../places.js";
+import { href, placeHref } from "../route.js";
+import { empty, failure, waiting } from "../views/states.js";
+import { Cursor, factsOf } from "./cursor.js";
+import { layOut, OUTLINED_AREA } from "./layout.js";
+import { markClaims, placePins } from "./marks.js";
+import { Outlines } from "./outlines.js";
+import { Painter } from "./paint.js";
+import { keyOf, lineage, Tree } from "./tree.js";
+import { Zoom } from "./zoom.js";
+
+export class Atlas {
+  #map = byId("map");
+  #picture = this.#map.querySelector(".picture");
+  #painter = new Painter(this.#picture);
+  #zoom = new Zoom(this.#picture, this.#map.querySelector(".ghost"));
+  #cursor = new Cursor(this.#map);
+  #live;
+  #route;
+  #tree;
+  #outlines;
+  #scene = null;
+  #frame = 0;
+
+  constructor() {
+    new ResizeObserver(() => this.#schedule()).observe(this.#map);
+  }
+
+  watch(live) {
+    this.#live = live;
+    this.#scene = null;
+    this.#outlines = new Outlines(live.api, (paths) => live === this.#live && this.#outline(paths));
+    live.addEventListener("files", () => this.#plant());
+    live.addEventListener("disk", () => this.#outlines.expire());
+    live.addEventListener("ledger", () => this.#schedule());
+    this.#plant();
+  }
+
+  show(route) {
+    this.#route = route;
+    this.#schedule();
+  }
+
+  restyle() {
+    this.#painter.readTheme();
+    this.#schedule();
+  }
+
+  #plant() {
+    this.#tree = new Tree(this.#live.files);
+    this.#outline(this.#outlines.known.keys());
+  }
+
+  #outline(paths) {
+    for (const path of paths) this.#tree.setSymbols(path, this.#outlines.known.get(path));
+    this.#schedule();
+  }
+
+  #schedule() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    const { view, id, at, owner } = this.#route;
+    const { files } = this.#live;
+    const place = view === "symbol" ? placeOfId(id, files) : { path: view === "file" ? id : at };
+    const focus = this.#tree.nearest(place.path);
+    const claims = this.#live.claims.filter((claim) => !owner || claim.owner === owner);
+    this.#showFrame(focus);
+
+    const layout = layOut(focus, this.#map.clientWidth, this.#map.clientHeight);
+    const marks = markClaims(claims, files, this.#tree, layout);
+    const pins = placePins(marks, layout.cells[0], (text) => this.#painter.measurePin(text));
+    const chosen = place.type === "symbol" ? this.#tree.find(place) : [];
+    const selected = chosen.flatMap((node) => layout.byKey.get(keyOf(node)) ?? []);
+    const [before, scene] = [this.#scene, { ...layout, marks, pins, selected }];
+    const paint = () => this.#painter.paint(scene);
+    if (before?.cells[0].node.files && before.cells[0].node.path !== focus.path) {
+      this.#zoom.pass(before, scene, paint);
+    } else paint();
+    this.#scene = scene;
+    this.#cursor.moveTo(scene);
+
+    const isRoomy = ({ node, width, height }) =>
+      node.type === "file" && width * height >= OUTLINED_AREA;
+    this.#outlines.want(scene.cells.filter(isRoomy).map((cell) => cell.node.path));
+  }
+
+  /** All that is around the picture. It comes first, since it decides the picture's room. */
+  #showFrame(focus) {
+    const crumb = (node) =>
+      h(
+        "a",
+        { href: placeHref(node), "aria-current": node === focus && "location" },
+        node.label || "All files",
+      );
+    refill(byId("trail"), lineage(focus).reverse().map(crumb));
+    refill(byId("totals"), focus.files > 0 && factsOf(focus));
+    refill(byId("map-state"), this.#state());
+
+    const { at, owner: chosen } = this.#route;
+    const entry = ([owner, claims]) => {
+      const isChosen = owner === chosen;
+      const link = {
+        href: href("claims", { at, owner: isChosen ? "" : owner }),
+        "aria-current": isChosen && "true",
+        "data-key": owner,
+      };
+      return h(
+        "li",
+        {},
+        h("a", link, ownerBadge(owner), h("span", { class: "muted" }, claims.length)),
+      );
+    };
+    refill(byId("owners"), [...byOwner(this.#live.claims)].map(entry));
+  }
+
+  #state() {
+    const { files, problems } = this.#live;
+    if (files.size) return null;
+    if (problems.files) return failure("The map can't be drawn", problems.files);
+    if (problems.files === undefined)
+      return waiting("Reading the files. The first time takes longest.");
+    return empty(
+      "No source files here",
+      "The map shows files in the languages that Metes reads, unless git ignores them.",
+    );
+  }
+}

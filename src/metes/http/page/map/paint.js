@@ -1,0 +1,149 @@
+// Drawing a scene on the canvas, in the style sheet's colours.
+
+import { COLOURS, lookOf } from "../owners.js";
+import { HEADER } from "./layout.js";
+import { PIN_HEIGHT } from "./marks.js";
+
+const PARTS = ["directory", "file", "symbol", "text", "muted", "surface", "on-owner"];
+const WASH = 0.42;
+/** A claim on all that is in view would otherwise drown it. */
+const FAINT_WASH = 0.12;
+const STRIPE_GAP = 7;
+const ROUNDED_SIDE = 12;
+const LABEL_INSET = 6;
+
+export class Painter {
+  #canvas;
+  #pen;
+  #colours;
+  #family;
+
+  constructor(canvas) {
+    this.#canvas = canvas;
+    this.#pen = canvas.getContext("2d");
+  }
+
+  /** A canvas can't read `light-dark()`, so each colour is tried on the element and read back. */
+  readTheme() {
+    const owners = Array.from({ length: COLOURS }, (_, index) => `owner-${index}`);
+    const style = getComputedStyle(this.#canvas);
+    this.#colours = {};
+    for (const name of [...PARTS, ...owners]) {
+      this.#canvas.style.color = `var(--${name})`;
+      this.#colours[name] = style.color;
+    }
+    this.#family = style.fontFamily;
+  }
+
+  measurePin(text) {
+    this.#setFont(600);
+    return this.#pen.measureText(text).width;
+  }
+
+  paint({ cells, marks, pins, selected }) {
+    const [top] = cells;
+    const scale = devicePixelRatio;
+    this.#canvas.width = Math.round(top.width * scale);
+    this.#canvas.height = Math.round(top.height * scale);
+    this.#pen.scale(scale, scale);
+    this.#pen.textBaseline = "middle";
+    const drawn = top.node.type === "directory" ? cells.slice(1) : cells;
+    for (const cell of drawn) this.#fill(cell, this.#colours[cell.node.type]);
+    for (const mark of marks) if (mark.isExact) this.#mark(mark);
+    const held = new Set(marks.filter((mark) => mark.isExact).map((mark) => mark.cell));
+    for (const cell of cells) {
+      if (cell.parent?.parent && held.has(cell.parent)) held.add(cell);
+      if (cell.isLabelled) this.#label(cell, held.has(cell));
+    }
+    for (const cell of selected) this.#outline(cell, this.#colours.text);
+    for (const pin of pins) this.#pin(pin);
+  }
+
+  #fill({ x, y, width, height }, colour) {
+    const pen = this.#pen;
+    pen.fillStyle = colour;
+    if (Math.min(width, height) < ROUNDED_SIDE) return pen.fillRect(x, y, width, height);
+    pen.beginPath();
+    pen.roundRect(x, y, width, height, 2);
+    pen.fill();
+  }
+
+  #outline({ x, y, width, height }, colour, dashes = []) {
+    const pen = this.#pen;
+    pen.strokeStyle = colour;
+    pen.lineWidth = 2;
+    pen.setLineDash(dashes);
+    pen.beginPath();
+    pen.roundRect(x + 1, y + 1, Math.max(width - 2, 0), Math.max(height - 2, 0), 2);
+    pen.stroke();
+    pen.setLineDash([]);
+  }
+
+  #mark({ claim, cell }) {
+    const colour = this.#colourOf(claim);
+    const writes = claim.type === "write" || claim.type === "exclusive";
+    this.#pen.globalAlpha = writes && cell.parent ? WASH : FAINT_WASH;
+    if (claim.status === "suspended") this.#stripe(cell, colour);
+    else this.#fill(cell, colour);
+    this.#pen.globalAlpha = 1;
+    this.#outline(cell, colour, writes ? [] : [5, 3]);
+  }
+
+  #stripe({ x, y, width, height }, colour) {
+    const pen = this.#pen;
+    pen.save();
+    pen.beginPath();
+    pen.rect(x, y, width, height);
+    pen.clip();
+    pen.beginPath();
+    for (let offset = 0; offset < width + height; offset += STRIPE_GAP) {
+      pen.moveTo(x + offset, y);
+      pen.lineTo(x + offset - height, y + height);
+    }
+    pen.globalAlpha *= 1.5;
+    pen.strokeStyle = colour;
+    pen.lineWidth = 2;
+    pen.stroke();
+    pen.restore();
+  }
+
+  #label(cell, isHeld) {
+    const isHeading = cell.node.type === "directory" || cell.isOpen;
+    const isChief = !cell.parent.parent;
+    this.#setFont(cell.node.type === "directory" ? 600 : isHeading ? 500 : 400);
+    this.#pen.fillStyle = this.#colours[isHeading || isChief || isHeld ? "text" : "muted"];
+    const text = this.#shortened(cell.label, cell.width - LABEL_INSET - 3);
+    this.#pen.fillText(text, cell.x + LABEL_INSET, cell.y + HEADER / 2 + 1);
+  }
+
+  #shortened(text, room) {
+    const widthOf = (one) => this.#pen.measureText(one).width;
+    const whole = widthOf(text);
+    if (whole <= room) return text;
+    let length = Math.floor((text.length * room) / whole);
+    while (length > 1 && widthOf(`${text.slice(0, length)}…`) > room) length--;
+    return `${text.slice(0, length)}…`;
+  }
+
+  #pin({ mark, text, x, y, width }) {
+    const pen = this.#pen;
+    pen.beginPath();
+    pen.roundRect(x, y, width, PIN_HEIGHT, 5);
+    pen.strokeStyle = this.#colours.surface;
+    pen.lineWidth = 2;
+    pen.stroke();
+    pen.fillStyle = this.#colourOf(mark.claim);
+    pen.fill();
+    const textWidth = this.measurePin(text);
+    pen.fillStyle = this.#colours["on-owner"];
+    pen.fillText(text, x + (width - textWidth) / 2, y + PIN_HEIGHT / 2 + 0.5);
+  }
+
+  #colourOf(claim) {
+    return this.#colours[`owner-${lookOf(claim.owner).colour}`];
+  }
+
+  #setFont(weight) {
+    this.#pen.font = `${weight} 11px ${this.#family}`;
+  }
+}
