@@ -94,6 +94,10 @@ class Language:
         """Valid lines of the same length to put in place of broken ones, if blanks won't do."""
         return b""
 
+    def lead_in(self, head: bytes, block: bytes) -> bytes:
+        """What a block needs in order to parse right after `head`, without its earlier siblings."""
+        return b""
+
     def starts_declaration(self, code: bytes) -> bool:
         """Whether a line of code, broken or not, surely starts something new."""
         return False

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from metes.languages.repairing import Repair
     from metes.languages.resolver import Project, Resolver
 
+_HEADER_BYTES = 1000
+
 
 class Java(Language):
     label = "java"
@@ -35,6 +37,16 @@ class Java(Language):
 
     def faults(self, root: Node, data: bytes) -> Iterable[int]:
         return faults(root, data)
+
+    def lead_in(self, head: bytes, block: bytes) -> bytes:
+        """In an enum, a `;` must stand before any member that is not a constant."""
+        enum = re.search(rb"\benum\s++(\w++)[^{;]*+\{(?:\s|//.*+)*+\Z", head[-_HEADER_BYTES:])
+        if enum is None:
+            return b""
+        first = re.match(
+            rb"(?s)(?:\s|/\*.*?\*/|@[\w.]++(?:\(.*?\))?)*+(\w++)\s*+(?!\w|[<\[.])", block
+        )
+        return b"" if first and first[1] not in (enum[1], b"static") else b";\n"
 
     def starts_declaration(self, code: bytes) -> bool:
         return bool(re.match(rb"(?:public|protected|private|import|package)\s|@Override\b", code))

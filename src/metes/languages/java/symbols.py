@@ -29,6 +29,8 @@ _DOC_BYTES = 2000
 
 def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
     for one in nesting.declarations(root, data, _RULES):
+        if one.minor and one.kind in TYPE_KINDS.values():
+            one = one._replace(minor=False)  # It has a name, though the class around it has none.
         if one.leading is None:
             one = _with_distant_javadoc(one, root, data)
         if "{@" in one.doc or "<" in one.doc:

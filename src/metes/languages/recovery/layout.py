@@ -20,6 +20,8 @@ _CONTINUES = re.compile(
 _ANNOTATES = (b"@", b"#[", b"[")
 _ATTRIBUTE_END = re.compile(rb"[A-Z][^\[\n]*\][ \t]*\n")
 """An attribute that has lost its opening bracket."""
+_ANNOTATED_HEADER = re.compile(rb"@[\w.]+(?:\([^()\n]*\))?[ \t]+[@a-zA-Z][^\n]*[{};][ \t]*\n")
+"""An annotation with its declaration on the same line."""
 _COMMENT = re.compile(rb"//|#(?![\w\[])")
 _MULTILINE_TYPES = ("string", "comment", "heredoc")
 
@@ -62,9 +64,8 @@ def blocks(data: bytes, lines: list[Line]) -> list[list[Line]]:
             continue
         if not annotated:
             starts.append(index)
-        annotated = data.startswith(_ANNOTATES, line.code) or bool(
-            _ATTRIBUTE_END.match(data, line.code)
-        )
+        leads = data.startswith(_ANNOTATES, line.code) or _ATTRIBUTE_END.match(data, line.code)
+        annotated = bool(leads) and not _ANNOTATED_HEADER.match(data, line.code)
     return [lines[first:last] for first, last in pairwise([*starts, len(lines)])]
 
 

@@ -218,7 +218,10 @@ class Search:
 
     def _framed(self, lines: list[Line], frame: Frame) -> Frame:
         """The frame, with what the language needs before any code but a file's first."""
-        if frame.head or lines[0] is self._lines[0]:
+        if frame.head:
+            lead_in = self._language.lead_in(frame.head, self._text(lines))
+            return Frame(frame.head + lead_in, frame.tail)
+        if lines[0] is self._lines[0]:
             return frame
         return Frame(self._language.opening, frame.tail)
 

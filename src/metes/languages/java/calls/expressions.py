@@ -49,7 +49,7 @@ class Expressions:
     def __init__(self, calls: Invocations) -> None:
         self.calls = calls
         self.memo = calls.memo
-        self.names = calls.names
+        self.names = calls.members.names
         self.members = calls.members
 
     @lazy()

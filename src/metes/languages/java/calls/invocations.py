@@ -9,6 +9,7 @@ from metes.languages.java.calls.expressions import Expressions, Qualifier
 from metes.languages.java.calls.generics import inferred
 from metes.languages.java.calls.lookup import Lookup
 from metes.languages.java.calls.members import Candidates, Member, Members
+from metes.languages.java.calls.names import Names
 from metes.languages.java.calls.overloads import Argument, Choice, Overloads
 from metes.languages.java.calls.syntax import (
     FUNCTIONS,
@@ -48,7 +49,7 @@ class Invocations:
     def __init__(self, members: Members) -> None:
         self.memo = Memo()
         self.members = members
-        self.names = members.names
+        self.names: Names = members.names
         self.lookup = Lookup(members)
         self.overloads = Overloads(members)
         self.expressions = Expressions(self)
@@ -95,14 +96,15 @@ class Invocations:
     def _candidates(self, unit: Unit, call: Node, name: Node) -> tuple[Type, Candidates]:
         word, outer = unit.text(name), call.child_by_field_name("object")
         around = unit.class_at(call.start_byte)
+        this = own_type(around) if around else None
         if is_construction(call):
             receiver, word = self.expressions.created(unit, call), CONSTRUCTOR
         elif word == "super":
             receiver, word = self.expressions.superclass(around), CONSTRUCTOR
         elif word == "this":
-            receiver, word = around and own_type(around), CONSTRUCTOR
+            receiver, word = this, CONSTRUCTOR
         elif outer is None:
-            return around and own_type(around), self.lookup.methods(unit, word, call.start_byte)
+            return this, self.lookup.methods(unit, word, call.start_byte)
         else:
             receiver = _as_type(self.expressions.receiver(unit, call, outer))
         owner = self.names.standard(unit, "Object") if isinstance(receiver, Array) else receiver
@@ -234,7 +236,9 @@ def implicit_result(outcome: Outcome, name: str, call: Node) -> Type:
     if isinstance(receiver, Array):
         return receiver if name == "clone" else None
     if isinstance(receiver, Named) and receiver.of.kind == "enum" and not outcome.choices:
-        return {("values", 0): Array(receiver), ("valueOf", 1): receiver}.get((name, count))
+        if (name, count) == ("values", 0):
+            return Array(receiver)
+        return receiver if (name, count) == ("valueOf", 1) else None
     return None
 
 

@@ -34,9 +34,10 @@ class Names:
         local = self._scopes(unit).find(name, offset)
         around = unit.class_at(offset)
         while around and not (local and local.start > around.start):
-            if name in around.types or not (local and local.start == around.node.start_byte):
-                if found := self.member(around, name):
-                    return found
+            # A class's own type parameter hides a type that it inherits.
+            is_own = local and local.start == around.node.start_byte and local.node != around.node
+            if found := around.types.get(name) if is_own else self.member(around, name):
+                return found
             around = around.outer
         if local:
             return unit.by_node.get(local.node) or Variable(unit, local.node)
@@ -113,9 +114,8 @@ class Names:
             return [self.standard(unit, "Annotation", "java.lang.annotation")]
         if of.is_interface or node.child_by_field_name("superclass"):
             return written
-        if node.type == "object_creation_expression":
-            if not (isinstance(written[0], Named) and written[0].of.is_interface):
-                return written
+        if node.type == "object_creation_expression" and not _is_interface(written[0]):
+            return written
         base = self.standard(unit, _IMPLICIT_BASES.get(of.kind, "Object"))
         if base and of.kind == "enum":
             base = Named(base.of, (Named(of),))
@@ -211,6 +211,10 @@ def with_dimensions(element: Type, dimensions: Node | None) -> Type:
     for token in dimensions.children if dimensions else ():
         element = Array(element) if token.type == "[" else element
     return element
+
+
+def _is_interface(type_: Type) -> bool:
+    return isinstance(type_, Named) and type_.of.is_interface
 
 
 def _shares(unit: Unit, found: Class | Foreign) -> bool:

@@ -1,7 +1,7 @@
 """Finding a top-level class by its package and name. No build file is read."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 
 from metes.languages.java.calls.library import standard_class
 from metes.languages.java.calls.types import Foreign
@@ -83,7 +83,7 @@ class Packages:
             paths = [path for path in paths if "/src/test/" not in f"/{path}"]
         if not paths:
             return standard_class(package, name)
-        shared = {path: commonprefix([root, path]).count("/") for path in paths}
+        shared = {path: _shared_folders(root, path) for path in paths}
         nearest = [path for path in paths if shared[path] == max(shared.values())]
         if len(nearest) > 1:
             return Foreign(name, is_external=False)
@@ -121,6 +121,11 @@ class Packages:
 
 def _folder_of(path: str) -> str:
     return path[: path.rfind("/") + 1]
+
+
+def _shared_folders(one: str, other: str) -> int:
+    pairs = zip(one.split("/"), other.split("/"), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def _as_folder(package: str) -> str:

@@ -18,7 +18,7 @@ _STATEMENTS = (*CALLS[:2], "assignment_expression", "update_expression")
 
 
 def called_name(call: Node) -> Node | None:
-    """The method's name, the class after `new`, or the `this` or `super` that calls a constructor."""
+    """The method's name, the class after `new`, or the word in `this(…)` and `super(…)`."""
     if call.type == "method_reference":
         return _last_name(parts(call)[0]) if is_construction(call) else call.children[-1]
     if call.type == "object_creation_expression":

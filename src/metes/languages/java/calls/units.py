@@ -155,7 +155,7 @@ class Class:
 
     @cached_property
     def fields(self) -> dict[str, Field]:
-        found = {}
+        found: dict[str, Field] = {}
         for node in (*parts(self.components), *self._members):
             names: list[Node | None] = []
             if node.type in FIELDS or node.type == "local_variable_declaration":
