@@ -3,6 +3,9 @@
 FILE_BYTES = 16 * 1024 * 1024
 """The largest file that is parsed."""
 
+LINE_CHARACTERS = 50_000_000
+"""The longest line that a range serves. All of it is held in memory, to be stored."""
+
 PARSE_SECONDS = 10.0
 """For one file, with all its repairs."""
 

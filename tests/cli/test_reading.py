@@ -93,3 +93,15 @@ def test_get_loads_nothing_heavy_and_leaves_nothing_behind(shop):
     assert not loaded & {*heavy, "metes.languages.go", "metes.languages.repairing"}
     assert "metes.languages.python" in loaded
     assert not (shop / ".git" / "metes").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
+def test_refusals_hold_under_a_cap_on_memory(shop):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+
+    write_files(shop, {"dense.js": "f([" + "1," * 4_000_000 + "])", "line.py": "x" * 60_000_000})
+    for asked in ("dense.js::f", "line.py::x", "line.py:1-1"):
+        assert metes_json(shop, "get", asked, status=1, preexec_fn=cap)["code"] == "file_too_large"

@@ -4,6 +4,8 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from metes import limits
+from metes.errors import MetesError
 from metes.files.decoding import DOS_END, SAMPLE_BYTES, detect_encoding, is_binary
 from metes.files.reader import not_text, open_regular, read_error
 
@@ -57,6 +59,12 @@ def _collect(chunks: Iterable[str], wanted: range, enough: int) -> Excerpt:
                 if number in pieces or (number in wanted and kept < enough):
                     pieces.setdefault(number, []).append(piece)
                     kept += len(piece)
+                    if kept > enough + limits.LINE_CHARACTERS:
+                        raise MetesError(
+                            "file_too_large",
+                            f"Line {number} is over {limits.LINE_CHARACTERS:,} characters long. "
+                            "Read it by bytes, with a tool such as `head -c`.",
+                        )
         line += breaks
     total = line - ended
     return Excerpt(["".join(parts) for number, parts in pieces.items() if number <= total], total)

@@ -9,6 +9,9 @@ import tree_sitter
 
 from metes.errors import SetupError
 
+_WATCHED_BYTES = 256 * 1024
+"""A smaller text can't fill any cap under which Metes would start."""
+
 
 class OutOfTime(Exception):
     """The time for parsing one file ran out."""
@@ -32,13 +35,22 @@ def run_parser(grammar: tuple[str, str], data: bytes, deadline: float) -> tree_s
     clock = time.monotonic
     if clock() > deadline:
         raise OutOfTime
+    is_short = None
+    if len(data) > _WATCHED_BYTES:
+        from metes.languages.headroom import memory_watch
+
+        is_short = memory_watch()
+
+    def must_stop(*_: object) -> bool:
+        return clock() > deadline or (is_short is not None and is_short())
+
     try:
         # Only a parse that reads through a callback can be cancelled.
         return tree_sitter.Parser(load_grammar(*grammar)).parse(
-            lambda offset, _: view[offset:], progress_callback=lambda *_: clock() > deadline
+            lambda offset, _: view[offset:], progress_callback=must_stop
         )
     except ValueError:
-        raise OutOfTime from None
+        raise (OutOfTime if clock() > deadline else MemoryError) from None
 
 
 def _binding(package: str) -> ModuleType:

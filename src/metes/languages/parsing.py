@@ -17,7 +17,7 @@ class SourceFile:
     """One read of a file in a supported language, parsed when first asked.
 
     The tree, the outline and every line served come from the same bytes. Asking for the tree or
-    the outline can raise `parse_timeout` or `nesting_too_deep`.
+    the outline can raise `parse_timeout`, `file_too_large` or `nesting_too_deep`.
     """
 
     def __init__(self, path: str, language: Language, raw: bytes) -> None:
@@ -48,6 +48,9 @@ class SourceFile:
             except OutOfTime:
                 cause = f"Parsing {self.path} took over {limits.PARSE_SECONDS:g} s."
                 raise MetesError("parse_timeout", f"{cause} {by_lines}") from None
+            except MemoryError:
+                cause = f"Parsing {self.path} needs more memory than this process may have."
+                raise MetesError("file_too_large", f"{cause} {by_lines}") from None
             except TooDeep:
                 cause = f"{self.path} nests declarations over {limits.SYMBOL_NESTING} deep."
                 self._parsed = MetesError("nesting_too_deep", f"{cause} {by_lines}")

@@ -12,6 +12,8 @@ from metes.languages.recovery.search import Damage
 _CLOSERS = (b"}\n", b"})\n", b")\n", b"end\n")
 _CUTS = 3
 _HEADER_BYTES = 400
+_LONGEST_HEADER = 4000
+"""Each guess costs a parse, and a longer line is data rather than a header."""
 
 
 def salvage(checker: Checker, data: bytes, damage: Damage) -> tuple[list[Declaration], int]:
@@ -69,7 +71,8 @@ def _mended(header: bytes, footer: bytes, indented: bool) -> Iterator[tuple[byte
     """Guesses at the block's own lines, from the least changed to the most."""
     opener = b":\n" if indented else b" {\n"
     line = header.partition(b"\n")[0].rstrip()
-    headers = [header, header.rstrip() + opener, line + opener]
+    guesses = (header, header.rstrip() + opener, line + opener)
+    headers = [guess for guess in guesses if len(guess) < _LONGEST_HEADER]
     # Cut after a name that a bracket follows, or after the first few words.
     names = [name.end() for name in re.finditer(rb"\w+(?=[(<\[])", line[:_HEADER_BYTES])]
     words = [word.end() for word in re.finditer(rb"\w+", line[:_HEADER_BYTES])]
