@@ -60,6 +60,7 @@ class _Reader:
 
     def __init__(self, linker: Linker) -> None:
         self.linker = linker
+        self._answers: dict[tuple[object, ...], list[_Target]] = {}
 
     def __reduce__(self) -> tuple[Callable[[Root], "_Reader"], tuple[Root]]:
         return _worker_reader, (self.linker.project.workspace.root,)
@@ -73,14 +74,22 @@ class _Reader:
         return list(self._calls(file))
 
     def _calls(self, file: SourceFile) -> Iterator[_Call]:
+        line_of = file.source.line_of
+        previous, caller = None, file.path
         for site in self.linker.sites(file, 0, len(file.data)):
             link = self.linker.resolve(file, site)
             symbol = calling_symbol(file, site.name_at)
-            yield (
-                file.source.line_of(site.name_at),
-                symbol.symbol_id(file.path) if symbol else file.path,
-                self._targets(link) or [(site.name, link.resolution, None, None, None)],
-            )
+            if symbol is not previous:
+                previous, caller = symbol, symbol.symbol_id(file.path) if symbol else file.path
+            yield line_of(site.name_at), caller, self._described(link, site.name)
+
+    def _described(self, link: Link, name: str) -> list[_Target]:
+        """Most calls repeat another's answer, and a shared list is pickled only once a batch."""
+        places = [(file.path, symbol.name_at) for file, symbol in link.targets]
+        key = (link.resolution, link.dispatched, *(places or [name]))
+        if key not in self._answers:
+            self._answers[key] = self._targets(link) or [(name, link.resolution, None, None, None)]
+        return self._answers[key]
 
     def _targets(self, link: Link) -> list[_Target]:
         reached: dict[str, tuple[str, Definition]] = {}
