@@ -15,6 +15,7 @@ import pytest
 from metes import Repository
 from metes.store.ledger import claims as rows
 from metes.store.ledger import sqlite
+from tests.claims.relay import Relay
 from tests.claims.shop import ADD, TOTAL, refusal, replace, statuses, take
 from tests.support import commit_all, git, metes_json, write_files
 
@@ -218,6 +219,18 @@ def test_a_dropped_connection_is_replaced(server, root, monkeypatch):
         take(shop, ADD)
         assert sql(server, drop) == [(True,)]
         assert len(shop.get_symbol("shop/cart.py::Cart").claims) == 2
+
+
+def test_a_connection_that_goes_silent_is_given_up(server, root, monkeypatch):
+    with Relay(server) as relay, Repository(root) as shop:
+        monkeypatch.setenv("METES_STORE", f"{relay.url}&connect_timeout=2")
+        take(shop, TOTAL)
+        relay.flowing.clear()
+        with monkeypatch.context() as hurried:
+            hurried.setattr("metes.store.ledger.postgres._ANSWER_SECONDS", 0.2)
+            assert "timeout" in refusal("store_unavailable", shop.claim, ADD, "bob").message
+        relay.flowing.set()
+        assert len(shop.list_claims().claims) == 1
 
 
 def test_the_databases_clock_decides(server, root, monkeypatch):

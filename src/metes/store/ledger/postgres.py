@@ -1,7 +1,10 @@
 """The ledger in PostgreSQL, which shares it between machines."""
 
 import re
-from collections.abc import Sequence
+import socket
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from typing import Any
 
@@ -22,9 +25,13 @@ except ImportError:
 
 SCHEMA = "metes"
 _MIGRATIONS = migrations(path_type='TEXT COLLATE "C"', bytes_type="BYTEA")
+_ANSWER_SECONDS = 4
+"""For what a sound server answers at once: connecting, and starting a transaction."""
+_STATEMENT_SECONDS = 15
+_MIGRATION_SECONDS = 600
 _DEFAULTS = {
     "application_name": "metes",
-    "connect_timeout": "4",
+    "connect_timeout": str(_ANSWER_SECONDS),
     "keepalives_idle": "5",
     "keepalives_interval": "2",
     "keepalives_count": "3",
@@ -35,6 +42,7 @@ _IDLE_LIMIT = f"SET LOCAL idle_in_transaction_session_timeout = '{2 * WAIT_SECON
 # Each statement after the lock must see what the last holder committed, whatever the default is.
 _BEGIN_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED;"
 _BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+_STATE = "version, extract(epoch FROM clock_timestamp())::float8 FROM metes_format"
 
 
 class Postgres(Database):
@@ -93,11 +101,14 @@ class _Connection:
             raise too_new(self._place, found, len(_MIGRATIONS))
         return now
 
-    def run(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+    def run(
+        self, sql: str, values: Sequence[object] = (), seconds: float = _STATEMENT_SECONDS
+    ) -> list[tuple[Any, ...]]:
         """Several statements may come at once if they have no values. The last gives the rows."""
         if values:
             sql = sql.replace("%", "%%").replace("?", "%s")
-        cursor = self._postgres.execute(sql.encode(), values or None)
+        with _deadline(self._postgres.fileno(), seconds):
+            cursor = self._postgres.execute(sql.encode(), values or None)
         while cursor.nextset():
             pass
         return cursor.fetchall() if cursor.rownumber is not None else []
@@ -110,35 +121,72 @@ class _Connection:
         return f"SET LOCAL lock_timeout = {access.wait * 1000:.0f}; {_IDLE_LIMIT} {schema}"
 
     def _begin(self, access: Access) -> tuple[int, float]:
-        """The store's format and its time, from one round trip."""
+        """The store's format and its time, from one round trip unless another writer is ahead.
+
+        The first trip waits for no writer, which tells a frozen server from a busy one.
+        """
         begin = _BEGIN_WRITING if access.write else _BEGIN_READING
-        lock = _lock(access.project) if access.write else ""
+        turn = f"pg_try_advisory_xact_lock({_key(access.project)})" if access.write else "TRUE"
         try:
-            [(found, now)] = self.run(
-                f"{begin} {self._setup(access)} {lock} "
-                "SELECT version, extract(epoch FROM clock_timestamp())::float8 FROM metes_format"
+            [(has_turn, found, now)] = self.run(
+                f"{begin} {self._setup(access)} SELECT {turn}, {_STATE}", seconds=_ANSWER_SECONDS
             )
         except psycopg.errors.UndefinedTable:
             return 0, 0.0
+        if not has_turn:
+            [(found, now)] = self._in_turn(access, access.project, f"SELECT {_STATE}")
         return found, now
+
+    def _in_turn(self, access: Access, name: str, sql: str) -> list[tuple[Any, ...]]:
+        """Queue for a lock, then run a statement."""
+        lock = f"SELECT pg_advisory_xact_lock({_key(name)});"
+        return self.run(f"{lock} {sql}", seconds=access.wait + _ANSWER_SECONDS)
 
     def _migrate(self, access: Access) -> None:
         """Racing clients take turns, and each looks again once it is its turn."""
         self.run("ROLLBACK")
-        self.run(f"{_BEGIN_WRITING} {self._setup(access)} {_lock('')}")
-        has_schema = self.run("SELECT 1 FROM pg_namespace WHERE nspname = ?", [SCHEMA])
+        self.run(f"{_BEGIN_WRITING} {self._setup(access)}")
+        has_schema = self._in_turn(
+            access, "", f"SELECT 1 FROM pg_namespace WHERE nspname = '{SCHEMA}'"
+        )
         if self._own_schema and not has_schema:
             self.run(f"CREATE SCHEMA {SCHEMA}")
         self.run("CREATE TABLE IF NOT EXISTS metes_format AS SELECT 0 AS version")
         [(found,)] = self.run("SELECT version FROM metes_format")
         for version, step in enumerate(_MIGRATIONS[found:], found + 1):
-            self.run(";".join([*step, f"UPDATE metes_format SET version = {version}"]))
+            statements = [*step, f"UPDATE metes_format SET version = {version}"]
+            self.run(";".join(statements), seconds=_MIGRATION_SECONDS)
         self.run("COMMIT")
 
 
-def _lock(name: str) -> str:
-    key = int.from_bytes(sha256(f"metes {name}".encode()).digest()[:7])
-    return f"SELECT pg_advisory_xact_lock({key});"
+@contextmanager
+def _deadline(descriptor: int, seconds: float) -> Iterator[None]:
+    """Cut the connection if the block outlasts its time.
+
+    A frozen server enforces no timeout of its own, and its kernel still answers keepalives.
+    """
+    overdue = threading.Event()
+
+    def cut() -> None:
+        overdue.set()
+        with suppress(OSError):
+            line.shutdown(socket.SHUT_RDWR)
+
+    with socket.socket(fileno=socket.dup(descriptor)) as line:
+        timer = threading.Timer(seconds, cut)
+        timer.start()
+        try:
+            yield
+        except psycopg.Error:
+            if overdue.is_set():
+                raise psycopg.OperationalError(f"no answer in {seconds:g} seconds") from None
+            raise
+        finally:
+            timer.cancel()
+
+
+def _key(name: str) -> int:
+    return int.from_bytes(sha256(f"metes {name}".encode()).digest()[:7])
 
 
 def _has_bare_password(url: str) -> bool:
