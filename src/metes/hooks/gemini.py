@@ -1,5 +1,7 @@
 """Gemini CLI's hook events, as https://geminicli.com/docs/hooks/reference describes them."""
 
+import json
+
 from metes.hooks import Reply
 from metes.hooks.adapter import Adapter, Fields, flag, text
 from metes.hooks.changes import Change, Replacement, replacing
@@ -22,6 +24,10 @@ class _Gemini(Adapter):
     before_tool = "BeforeTool"
     after_tool = "AfterTool"
     subagent_end = None
+
+    def refuse(self, reason: str) -> Reply:
+        """Status 2 would refuse too, but the user would be told that the hook has failed."""
+        return Reply(output=json.dumps({"decision": "deny", "reason": reason}))
 
     def warn(self, warning: str) -> Reply:
         """Before a tool runs, only the user can be told."""

@@ -82,10 +82,10 @@ def plan_uninstall(path: str) -> list[Rewrite]:
 
 
 def _block(options: Options) -> str:
-    check = f"{shlex.join(options.program)} check --staged"
+    mode = " --require-claim" * options.require_claim
     body = (
-        "# Status 1 is a refusal. If Metes is missing or fails, it says so and the commit goes on.\n"
-        f"{check}{' --require-claim' * options.require_claim} >/dev/null || [ $? -ne 1 ] || exit 1\n"
+        "# Status 1 is a refusal. If Metes is missing or fails, the commit goes on.\n"
+        f"{shlex.join(options.program)} check --staged{mode} >/dev/null || [ $? -ne 1 ] || exit 1\n"
     )
     return _BLOCK.around(body, "\n")
 

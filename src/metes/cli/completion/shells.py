@@ -18,18 +18,17 @@ complete -o nospace -F _metes metes""",
     "zsh": r"""#compdef metes
 _metes() {
     local row word
-    local -a whole labels partial
+    local -a whole partial
     local line="${words[1,CURRENT-1]} ${(q)${(Q)PREFIX}}"
     for row in ${(f)"$(metes completion zsh --line="$line" 2>/dev/null)"}; do
         word=${row%%$'\t'*}
         if [[ $row == *$'\t'* ]]; then
-            whole+=("$word")
-            labels+=("${word//:/\\:}${${row#*$'\t'}:+:${row#*$'\t'}}")
+            whole+=("${${word//\\/\\\\}//:/\\:}${${row#*$'\t'}:+:${row#*$'\t'}}")
         else
             partial+=("$word")
         fi
     done
-    _describe metes labels whole
+    _describe metes whole
     compadd -S '' -a partial
     (( compstate[nmatches] ))
 }
