@@ -22,7 +22,8 @@ def _jdk_module(name: str) -> Folder:
 _COMMONS_IO = Tree("debian-source", "commons-io", "2.11.0")
 _GUAVA = Tree("debian-source", "guava-libraries", "31.1", "guava")
 _JSOUP = Tree("debian-source", "jsoup", "1.15.3")
-_LUCENE = Tree("debian-source", "lucene8", "8.8.1", "lucene/core/src/java")
+_COMMONS_LANG = Tree("debian-source", "libcommons-lang3-java", "3.12.0")
+_MOCKITO = Tree("debian-source", "mockito", "2.23.0")
 
-SYMBOL_TREES = (_COMMONS_IO, _GUAVA, _JSOUP, _jdk_module("java.base"), _LUCENE)
-CALL_TREES = (_COMMONS_IO, _GUAVA, _JSOUP, _jdk_module("jdk.compiler"), _LUCENE)
+SYMBOL_TREES = (_COMMONS_IO, _GUAVA, _JSOUP, _jdk_module("java.base"), _COMMONS_LANG, _MOCKITO)
+CALL_TREES = (_COMMONS_IO, _GUAVA, _JSOUP, _jdk_module("jdk.compiler"), _COMMONS_LANG, _MOCKITO)

@@ -104,3 +104,27 @@ def test_test_files():
     tests = ["src/test/java/a/Fixture.java", "CartTest.java", "CartIT.java"]
     assert all(map(LANGUAGE.is_test, tests))
     assert not any(map(LANGUAGE.is_test, ["src/main/java/Latest.java", "JIT.java"]))
+
+
+def test_a_named_class_in_an_anonymous_one_is_listed():
+    source = "class A { Object o = new Object() { class B {} }; }"
+    check_symbols("A.java", source, "class A 1 1\nclass B 1 1")
+
+
+def test_members_of_a_half_written_enum_stay_verified():
+    source = """
+        enum Size {
+            SMALL(1),
+            LARGE(2);
+
+            Size(int grams) {}
+
+            @Override public String toString() {
+                return name(;
+            }
+
+            int grams() { return 0; }
+        }
+    """
+    symbols = parsed("Size.java", source).outline.symbols
+    assert [one.bare_name for one in symbols if one.verified] == ["SMALL", "LARGE", "Size", "grams"]

@@ -25,12 +25,11 @@ public class Library {
     Library(com.sun.source.util.JavacTask task) {
         elements = task.getElements();
         types = task.getTypes();
-        listed = Stream.of(PACKAGES.split(" "))
+        var wanted = Stream.of(PACKAGES.split(" "))
                 .map(name -> elements.getPackageElement("java." + name).getEnclosedElements())
                 .flatMap(members -> ElementFilter.typesIn(members).stream())
-                .filter(Library::isVisible)
-                .sorted(Comparator.comparing(Object::toString))
-                .toList();
+                .filter(Library::isVisible);
+        listed = wanted.flatMap(this::withSupertypes).distinct().sorted(Comparator.comparing(Object::toString)).toList();
         namesakes = listed.stream().collect(Collectors.groupingBy(it -> it.getSimpleName().toString(), Collectors.counting()));
     }
 
@@ -39,6 +38,13 @@ public class Library {
         var library = new Library((com.sun.source.util.JavacTask) task);
         System.out.println("# The shapes of Java 25's commonest types. Made by benchmarks/conformance/java/library/Library.java.");
         library.listed.forEach(type -> System.out.println(type + "\t" + library.declaration(type)));
+    }
+
+    /** The top-level types that declare a type and all above it. */
+    Stream<TypeElement> withSupertypes(TypeElement type) {
+        var above = types.directSupertypes(type.asType()).stream().map(it -> (TypeElement) types.asElement(it));
+        var own = Stream.of(elements.getOutermostTypeElement(type)).filter(Library::isVisible);
+        return Stream.concat(own, above.flatMap(this::withSupertypes));
     }
 
     static boolean isVisible(Element element) {

@@ -18,6 +18,7 @@ from metes.languages.java.calls.types import (
     Type,
     open_type,
     own_type,
+    passable,
     replaced,
 )
 from metes.languages.java.calls.units import Class, Unit, Variable, parts
@@ -146,8 +147,7 @@ class Expressions:
             function = self.calls.function_for(unit, node)
             index = untyped_parameters(node).index(local.name)
             types = function.parameters if function else ()
-            found = types[index] if index < len(types) else None
-            return found.bound if isinstance(found, Lower) else found
+            return passable(types[index]) if index < len(types) else None
         written = type_node(node)
         if written is None or unit.text(written) != "var":
             return self.names.declared(unit, node, local.name)

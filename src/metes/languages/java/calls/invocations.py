@@ -20,11 +20,11 @@ from metes.languages.java.calls.syntax import (
 )
 from metes.languages.java.calls.types import (
     Array,
-    Lower,
     Named,
     Type,
     open_type,
     own_type,
+    passable,
     substituted,
     variables_in,
 )
@@ -134,7 +134,7 @@ class Invocations:
         if is_construction(reference):
             return Outcome(receiver=receiver)
         function = self.function_for(unit, reference)
-        types = [_upper(one) for one in function.parameters] if function else []
+        types = [passable(one) for one in function.parameters] if function else []
         unbound = isinstance(before, Qualifier) and isinstance(receiver, Named)
         if unbound and types and isinstance(receiver, Named):
             receiver = self.members.seen_as(types[0], receiver.of) or receiver
@@ -246,10 +246,6 @@ def _as_type(meant: Type | Qualifier) -> Type:
     if not isinstance(meant, Qualifier):
         return meant
     return open_type(meant.of) if isinstance(meant.of, Class) else meant.of
-
-
-def _upper(type_: Type) -> Type:
-    return type_.bound if isinstance(type_, Lower) else type_
 
 
 def _is_private_helper(member: Member, unit: Unit, offset: int) -> bool:

@@ -1,5 +1,6 @@
 """What a type inherits."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from metes.languages.java.calls.types import (
 from metes.languages.java.calls.units import CONSTRUCTOR, Class, Field, Method, Variable
 from metes.languages.lazy import Memo, lazy
 
+_GENERATED = re.compile(r"(?:get|set|is|with)[A-Z]|(?:builder|toBuilder)$")
+"""The methods that Lombok adds to a class."""
 _OF_OBJECT = {("equals", 1), ("hashCode", 0), ("toString", 0)}
 
 
@@ -163,6 +166,12 @@ class Members:
                     self._add(found, self.declared(method).bound(self.bindings(seen_as)))
         if any(ancestor.unit.may_hide(name) for ancestor in ancestry.types):
             return Candidates(found, (*ancestry.unread, Foreign(name, is_external=False)), found)
+        if (
+            not found
+            and _GENERATED.match(name)
+            and any(it.unit.uses_lombok for it in ancestry.types)
+        ):
+            return Candidates(unread=(*ancestry.unread, Foreign(name, is_external=False)))
         doubtful = [
             one for one in found if ancestry.has_unread_base and one.method.owner.is_interface
         ]

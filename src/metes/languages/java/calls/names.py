@@ -176,16 +176,20 @@ class Names:
         # Another module may have a package of this name without being a dependency.
         far = packages.find(unit, unit.package, name)
         imported = next(self._on_demand(unit, name), None)
-        if (far and imported) or not name[:1].isupper():
-            return Foreign(name, is_external=False) if far and imported else far or imported
+        if far and imported:
+            return Foreign(name, is_external=False)
+        if far or imported or not name[:1].isupper():
+            return far or imported
         unread = (packages.is_external(unit, package, name) for package in unit.wildcards)
-        return far or imported or packages.secondary(unit, name) or Foreign(name, any(unread))
+        return packages.secondary(unit, name) or Foreign(name, any(unread))
 
     def _on_demand(self, unit: Unit, name: str) -> Iterator[Class | Foreign]:
-        for source in (*unit.wildcards, *unit.static_imports.get("*", ()), "java.lang"):
+        static = unit.static_imports.get("*", [])
+        for source in (*unit.wildcards, *static, "java.lang"):
             owner = self.qualified(unit, source)
             if isinstance(owner, Class):
-                found = self.member(owner, name)
+                # Only a static import brings the types that a class inherits.
+                found = self.member(owner, name) if source in static else owner.types.get(name)
             else:
                 found = self.packages.find(unit, source, name)
             modifiers = found.modifiers if isinstance(found, Class) and found.unit.file else None

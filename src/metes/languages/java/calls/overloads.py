@@ -12,10 +12,11 @@ from metes.languages.java.calls.types import (
     Lower,
     Named,
     Type,
+    passable,
     substituted,
     widens,
 )
-from metes.languages.java.calls.units import Class, Unit, Variable
+from metes.languages.java.calls.units import Unit, Variable
 
 _UNBOXED = {box: primitive for primitive, box in BOXES.items()}
 _ABOVE_ARRAYS = ("java.lang.Object", "java.lang.Cloneable", "java.io.Serializable")
@@ -66,7 +67,7 @@ class Overloads:
             fits = {
                 one: self._fit_all(unit, arguments, wanted[one], alike, boxing) for one in choices
             }
-            sure = [one for one in choices if fits[one] is Fit.YES]
+            sure = [one for one in choices if fits[one] is Fit.YES and not _is_tied(one.member)]
             for one in choices:
                 beaten = (self._beats(rival, one, count) for rival in sure if rival is not one)
                 if fits[one] and one not in winners and not any(beaten):
@@ -101,13 +102,11 @@ class Overloads:
 
     def _parameters(self, choice: Choice, count: int) -> list[Type]:
         """A method's own variable takes anything within its bound."""
-        member, erased = choice.member, self.names.erased
-        free = {
-            one: erased(one) if len(self.names.bounds(one)) == 1 else None
-            for one in member.method.variables
-        }
-        types = (member.parameter(index, choice.spread) for index in range(count))
-        return [substituted(one.bound if isinstance(one, Lower) else one, free) for one in types]
+        variables, names = choice.member.method.variables, self.names
+        free = dict.fromkeys(variables)
+        bounds = {it: names.erased(it) if len(names.bounds(it)) == 1 else None for it in variables}
+        types = (passable(choice.member.parameter(index, choice.spread)) for index in range(count))
+        return [substituted(one, free if isinstance(one, Named) else bounds) for one in types]
 
     def _beats(self, rival: Choice, one: Choice, count: int) -> bool:
         count = max(count, len(rival.member.parameters), len(one.member.parameters))
@@ -203,16 +202,18 @@ class Overloads:
             unread = ancestry.unread if target.of.is_interface else ancestry.has_unread_base
             return Fit.MAYBE if unread and not target.of.is_final else Fit.NO
         pairs = zip(found.arguments, target.arguments, strict=False)
-        clash = any(isinstance(b, Named) and self._subtype(a, b) is Fit.NO for a, b in pairs)
-        return Fit.MAYBE if clash else Fit.YES
+        # Whether a subtype would do as a type argument depends on a wildcard that isn't kept.
+        return Fit.YES if all(passable(b) in (None, a) for a, b in pairs) else Fit.MAYBE
 
 
-def full_name(of: Class) -> str:
-    return f"{of.unit.package}.{of.name}"
+def _is_tied(member: Member) -> bool:
+    """In `<T> put(List<T>, T)`, arguments that fit one by one may not fit together."""
+    nested = (it for one in member.parameters if isinstance(one, Named) for it in one.arguments)
+    return any(one in member.method.variables and one in member.parameters for one in nested)
 
 
 def _is_named(type_: Type, *names: str) -> bool:
-    return isinstance(type_, Named) and full_name(type_.of) in names
+    return isinstance(type_, Named) and f"{type_.of.unit.package}.{type_.of.name}" in names
 
 
 def _sure(holds: bool) -> Fit:

@@ -28,6 +28,9 @@ class Packages:
         return None if file.root.has_error else Unit(file.root, file.data, file)
 
     def find(self, viewer: Unit, package: str, name: str) -> Class | Foreign | None:
+        if not name[:1].isupper():
+            # Most such names are packages, and not worth a listing of the whole tree.
+            return self.near(viewer, package, name)
         if viewer.file is None:
             return (
                 self._anywhere("", package, name)

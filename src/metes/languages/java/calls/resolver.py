@@ -59,7 +59,8 @@ class JavaResolver(Resolver):
         if is_construction(call):
             return _to_class(receiver)
         if site.name in ("this", "super") and not outcome.choices:
-            return _to_class(receiver)
+            declares = isinstance(receiver, Named) and CONSTRUCTOR in receiver.of.methods
+            return UNKNOWN if declares else _to_class(receiver)
         if implicit_result(outcome, site.name, call):
             return EXTERNAL
         return _to_methods(outcome, dispatched=not _is_through_super(call))

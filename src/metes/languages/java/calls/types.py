@@ -73,6 +73,11 @@ def substituted(type_: Type, bindings: Bindings) -> Type:
     return replaced(type_, lambda variable: bindings.get(variable, variable)) if bindings else type_
 
 
+def passable(type_: Type) -> Type:
+    """What may be passed for the type: `T` for `? super T`."""
+    return type_.bound if isinstance(type_, Lower) else type_
+
+
 def variables_in(type_: Type) -> Iterator[Variable]:
     pending = [type_]
     while pending:

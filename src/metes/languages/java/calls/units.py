@@ -72,6 +72,10 @@ class Unit:
         return False
 
     @cached_property
+    def uses_lombok(self) -> bool:
+        return b"import lombok." in self.data
+
+    @cached_property
     def classes(self) -> list[Class]:
         """In the order of their bodies, so each comes after those around it."""
         found: list[Class] = []
