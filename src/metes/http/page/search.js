@@ -71,9 +71,9 @@ export class Search {
     return h(
       "div",
       { id: `hit-${index}`, role: "option", onclick: () => this.#follow(index) },
-      h("span", { class: "name" }, name),
+      h("span", { class: "name" }, h("bdi", { dir: "ltr" }, name)),
       h("span", { class: "pill" }, hit.kind),
-      h("span", { class: "path" }, `${path}:${hit.start_line}`),
+      h("span", { class: "path" }, h("bdi", { dir: "ltr" }, `${path}:${hit.start_line}`)),
     );
   }
 

@@ -2,7 +2,7 @@
 
 import { byId, h, refill } from "../dom.js";
 import { byOwner, ownerBadge } from "../owners.js";
-import { placeOfId } from "../places.js";
+import { placeOfId, placeOfResource } from "../places.js";
 import { href, placeHref } from "../route.js";
 import { empty, failure, waiting } from "../views/states.js";
 import { Cursor, factsOf } from "./cursor.js";
@@ -66,17 +66,19 @@ export class Atlas {
   }
 
   #draw() {
-    const { view, id, at, owner } = this.#route;
+    const { owner } = this.#route;
     const { files } = this.#live;
-    const place = view === "symbol" ? placeOfId(id, files) : { path: view === "file" ? id : at };
-    const focus = this.#tree.nearest(place.path);
+    const places = this.#places();
+    const focus = this.#tree.around(places.map((place) => place.path));
     const claims = this.#live.claims.filter((claim) => !owner || claim.owner === owner);
     this.#showFrame(focus);
 
     const layout = layOut(focus, this.#map.clientWidth, this.#map.clientHeight);
     const marks = markClaims(claims, files, this.#tree, layout);
     const pins = placePins(marks, layout.cells[0], (text) => this.#painter.measurePin(text));
-    const chosen = place.type === "symbol" ? this.#tree.find(place) : [];
+    const chosen = places
+      .flatMap((place) => this.#tree.find(place))
+      .filter((node) => node !== focus);
     const selected = chosen.flatMap((node) => layout.byKey.get(keyOf(node)) ?? []);
     const [before, scene] = [this.#scene, { ...layout, marks, pins, selected }];
     const paint = () => this.#painter.paint(scene);
@@ -89,6 +91,17 @@ export class Atlas {
     const isRoomy = ({ node, width, height }) =>
       node.type === "file" && width * height >= OUTLINED_AREA;
     this.#outlines.want(scene.cells.filter(isRoomy).map((cell) => cell.node.path));
+  }
+
+  /** What the address is about. The map zooms until all of it is in view. */
+  #places() {
+    const { view, id, at } = this.#route;
+    const { files, proposals } = this.#live;
+    if (view === "symbol") return [placeOfId(id, files)];
+    const proposal = view === "proposal" && proposals.find((one) => one.id === id);
+    if (proposal?.resources?.length)
+      return proposal.resources.map((one) => placeOfResource(one, files));
+    return [{ path: view === "file" ? id : at }];
   }
 
   /** All that is around the picture. It comes first, since it decides the picture's room. */

@@ -17,13 +17,15 @@ export class Cursor {
   #scene = null;
   /** `{cell, mark}`. Only a pin has a mark. */
   #target = null;
+  /** The last move of a pointer that is still over the map. */
+  #pointer = null;
 
   constructor(map) {
     this.#map = map;
     this.#frame = map.querySelector(".cursor");
     this.#tip = map.querySelector(".tip");
-    map.addEventListener("pointermove", (event) => this.#hover(event));
-    map.addEventListener("pointerleave", () => this.#point(null));
+    map.addEventListener("pointermove", (event) => this.#hover((this.#pointer = event)));
+    map.addEventListener("pointerleave", () => this.#point((this.#pointer = null)));
     map.addEventListener("click", (event) => {
       this.#hover(event);
       this.#open();
@@ -38,8 +40,9 @@ export class Cursor {
     const [before, target] = [this.#scene, this.#target];
     this.#scene = scene;
     const keys = [before?.cells[0], target?.cell].filter(Boolean).map((cell) => keyOf(cell.node));
-    const cell = keys.map((key) => scene?.byKey.get(key)).find((one) => one?.parent);
+    const cell = keys.map((key) => scene.byKey.get(key)).find((one) => one?.parent);
     if (this.#isKeyed) this.#choose(cell ?? this.#choices[0]);
+    else if (this.#pointer && keys[0] === keyOf(scene.cells[0].node)) this.#hover(this.#pointer);
     else this.#point(null);
   }
 
@@ -163,6 +166,6 @@ export class Cursor {
 }
 
 export function factsOf(node) {
-  const what = node.type === "directory" ? counted(node.files, "file") : (node.kind ?? "file");
-  return `${what}, ${counted(node.lines, "line")}`;
+  const what = node.type === "directory" ? counted(node.files, "file") : node.kind;
+  return `${what ? `${what}, ` : ""}${counted(node.lines, "line")}`;
 }

@@ -8,19 +8,20 @@ export const HEADER = 19;
 const PADDING = 3;
 const SMALLEST_SIDE = 1.5;
 const SMALLEST_PARENT = 14;
-const NARROWEST_LABEL = 42;
+const NARROWEST_LABEL = 46;
 const NARROWEST_HEADER = 56;
+const ROOMY_AREA = 30_000;
 /** A file of this many square pixels shows its symbols. */
 export const OUTLINED_AREA = 4000;
 
 const tile = treemapSquarify.ratio(1.3);
 
 /**
- * `{cells, byKey}` for `focus` filling the area. A cell is `{node, parent, label, x, y, width,
- * height, isLabelled, isOpen}`, and comes after its parent.
+ * `{cells, byKey}` for `focus` filling the area. A cell is `{node, parent, depth, label, x, y,
+ * width, height, isLabelled, isOpen}`, and comes after its parent.
  */
 export function layOut(focus, width, height) {
-  const top = { node: focus, parent: null, x: 0, y: 0, width, height, isOpen: true };
+  const top = { node: focus, parent: null, depth: 0, x: 0, y: 0, width, height, isOpen: true };
   const cells = [top];
   const byKey = new Map();
   for (const cell of cells) {
@@ -42,13 +43,13 @@ function shape(cell, byKey) {
   }
   const { node, width, height } = cell;
   const hasHeader = width >= NARROWEST_HEADER && height >= 2 * HEADER;
+  cell.isLabelled = width >= NARROWEST_LABEL && height >= HEADER;
+  // Where there is room for a folder's name or for its content, the name says more.
   const hasRoom =
     node.type === "directory"
-      ? Math.min(width, height) >= SMALLEST_PARENT
+      ? hasHeader || (!cell.isLabelled && Math.min(width, height) >= SMALLEST_PARENT)
       : hasHeader && width * height >= OUTLINED_AREA;
   cell.isOpen = hasRoom && node.children.length > 0;
-  const fitsLabel = width >= NARROWEST_LABEL && height >= HEADER;
-  cell.isLabelled = cell.isOpen ? hasHeader : fitsLabel;
   return node;
 }
 
@@ -61,8 +62,7 @@ function childCells(cell, node) {
     children.push({ value: node.lines - value });
     value = node.lines;
   }
-  const side = !cell.parent ? 0 : cell.isLabelled ? PADDING : 1;
-  const gap = cell.parent ? 1 : 4;
+  const { side, gap } = spacingOf(cell);
   const [left, top] = [cell.x + side, cell.y + (cell.isLabelled ? HEADER : side)];
   const [right, bottom] = [cell.x + cell.width - side, cell.y + cell.height - side];
   tile({ children, value }, left, top, right + gap, bottom + gap);
@@ -71,8 +71,14 @@ function childCells(cell, node) {
     .map(({ node, x0, y0, x1, y1 }) => {
       const [x, y] = [Math.round(x0), Math.round(y0)];
       const [width, height] = [Math.round(x1) - gap - x, Math.round(y1) - gap - y];
-      return { node, parent: cell, x, y, width, height };
+      return { node, parent: cell, depth: cell.depth + 1, x, y, width, height };
     });
+}
+
+/** The room around a cell's children, and between them. */
+function spacingOf({ node, parent, isLabelled, width, height }) {
+  if (!parent) return { side: node.type === "directory" ? 0 : 6, gap: 4 };
+  return { side: isLabelled ? PADDING : 0, gap: width * height >= ROOMY_AREA ? 2 : 1 };
 }
 
 export const holds = (box, x, y) =>

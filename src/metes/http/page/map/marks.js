@@ -32,7 +32,7 @@ export function markClaims(claims, files, tree, { cells, byKey }) {
   });
 }
 
-/** A pin `{mark, text, x, y, width, height}` for each owner of each cell, as far as room allows. */
+/** A pin `{mark, text, x, y, width, height, tip}` for each owner of each cell, as room allows. */
 export function placePins(marks, area, measure) {
   const owners = new Map();
   const wanted = marks.filter(({ cell, claim }) => {
@@ -45,7 +45,7 @@ export function placePins(marks, area, measure) {
     const isNamed = wanted.length <= MOST_NAMED_PINS && owner.length <= LONGEST_NAME;
     const text = isNamed ? owner : lookOf(owner).tag;
     const width = Math.ceil(measure(text)) + PIN_PADDING;
-    const { x, y } = anchor(mark.cell, width);
+    const { x, y, tip } = anchor(mark.cell, width);
     const spots = PIN_ROWS.map((row) => ({
       x: clamp(x, area.width - width),
       y: clamp(y + row * (PIN_HEIGHT + 1), area.height - PIN_HEIGHT),
@@ -53,18 +53,19 @@ export function placePins(marks, area, measure) {
       height: PIN_HEIGHT,
     }));
     const spot = spots.find((one) => !pins.some((pin) => overlap(one, pin)));
-    if (spot) pins.push({ ...spot, mark, text });
+    if (spot) pins.push({ ...spot, mark, text, tip });
   }
   return pins;
 }
 
-/** Inside a cell that has room beneath its label; else hanging from its lower edge. */
+/** Inside a cell that has room beneath its label; else below it, with a tip that points in. */
 function anchor(cell, width) {
   const bottom = cell.y + cell.height;
   if (cell.width >= width + 8 && cell.height >= HEADER + PIN_HEIGHT + 4) {
     return { x: cell.x + cell.width - width - 4, y: bottom - PIN_HEIGHT - 4 };
   }
-  return { x: Math.round(cell.x + (cell.width - width) / 2), y: bottom - 1 };
+  const tip = { x: cell.x + cell.width / 2, y: bottom - Math.min(cell.height / 2, 14) };
+  return { x: Math.round(tip.x - width / 2), y: Math.round(tip.y) + 6, tip };
 }
 
 const clamp = (value, most) => Math.max(0, Math.min(value, most));

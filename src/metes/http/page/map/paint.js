@@ -4,13 +4,16 @@ import { COLOURS, lookOf } from "../owners.js";
 import { HEADER } from "./layout.js";
 import { PIN_HEIGHT } from "./marks.js";
 
-const PARTS = ["directory", "file", "symbol", "text", "muted", "surface", "on-owner"];
+const PARTS = ["folder", "subfolder", "file", "symbol", "text", "label", "surface", "on-owner"];
 const WASH = 0.42;
 /** A claim on all that is in view would otherwise drown it. */
 const FAINT_WASH = 0.12;
 const STRIPE_GAP = 7;
 const ROUNDED_SIDE = 12;
-const LABEL_INSET = 6;
+const LABEL_INSET = 5;
+/** A name cut shorter than this is only noise. */
+const FEWEST_LETTERS = 5;
+const POINTER = 5;
 
 export class Painter {
   #canvas;
@@ -48,11 +51,11 @@ export class Painter {
     this.#pen.scale(scale, scale);
     this.#pen.textBaseline = "middle";
     const drawn = top.node.type === "directory" ? cells.slice(1) : cells;
-    for (const cell of drawn) this.#fill(cell, this.#colours[cell.node.type]);
-    for (const mark of marks) if (mark.isExact) this.#mark(mark);
+    for (const cell of drawn) this.#fill(cell, this.#colours[shadeOf(cell)]);
+    for (const mark of marks) this.#mark(mark);
     const held = new Set(marks.filter((mark) => mark.isExact).map((mark) => mark.cell));
     for (const cell of cells) {
-      if (cell.parent?.parent && held.has(cell.parent)) held.add(cell);
+      if (cell.depth > 1 && held.has(cell.parent)) held.add(cell);
       if (cell.isLabelled) this.#label(cell, held.has(cell));
     }
     for (const cell of selected) this.#outline(cell, this.#colours.text);
@@ -68,19 +71,20 @@ export class Painter {
     pen.fill();
   }
 
-  #outline({ x, y, width, height }, colour, dashes = []) {
+  #outline({ x, y, width, height }, colour, dashes = [], weight = 2) {
     const pen = this.#pen;
     pen.strokeStyle = colour;
-    pen.lineWidth = 2;
+    pen.lineWidth = weight;
     pen.setLineDash(dashes);
     pen.beginPath();
-    pen.roundRect(x + 1, y + 1, Math.max(width - 2, 0), Math.max(height - 2, 0), 2);
+    pen.roundRect(x + weight / 2, y + weight / 2, width - weight, height - weight, 2);
     pen.stroke();
     pen.setLineDash([]);
   }
 
-  #mark({ claim, cell }) {
+  #mark({ claim, cell, isExact }) {
     const colour = this.#colourOf(claim);
+    if (!isExact) return cell.parent && this.#outline(cell, colour, [], 1);
     const writes = claim.type === "write" || claim.type === "exclusive";
     this.#pen.globalAlpha = writes && cell.parent ? WASH : FAINT_WASH;
     if (claim.status === "suspended") this.#stripe(cell, colour);
@@ -109,9 +113,9 @@ export class Painter {
 
   #label(cell, isHeld) {
     const isHeading = cell.node.type === "directory" || cell.isOpen;
-    const isChief = !cell.parent.parent;
+    const isChief = cell.depth === 1;
     this.#setFont(cell.node.type === "directory" ? 600 : isHeading ? 500 : 400);
-    this.#pen.fillStyle = this.#colours[isHeading || isChief || isHeld ? "text" : "muted"];
+    this.#pen.fillStyle = this.#colours[isHeading || isChief || isHeld ? "text" : "label"];
     const text = this.#shortened(cell.label, cell.width - LABEL_INSET - 3);
     this.#pen.fillText(text, cell.x + LABEL_INSET, cell.y + HEADER / 2 + 1);
   }
@@ -122,13 +126,20 @@ export class Painter {
     if (whole <= room) return text;
     let length = Math.floor((text.length * room) / whole);
     while (length > 1 && widthOf(`${text.slice(0, length)}…`) > room) length--;
-    return `${text.slice(0, length)}…`;
+    return length < FEWEST_LETTERS ? "" : `${text.slice(0, length)}…`;
   }
 
-  #pin({ mark, text, x, y, width }) {
+  #pin({ mark, text, x, y, width, tip }) {
     const pen = this.#pen;
     pen.beginPath();
     pen.roundRect(x, y, width, PIN_HEIGHT, 5);
+    if (tip && (tip.y < y || tip.y > y + PIN_HEIGHT)) {
+      const middle = Math.max(x + 2 * POINTER, Math.min(tip.x, x + width - 2 * POINTER));
+      const side = tip.y < y ? POINTER : -POINTER;
+      pen.moveTo(middle - side, y + PIN_HEIGHT / 2 - 1.6 * side);
+      pen.lineTo(tip.x, tip.y);
+      pen.lineTo(middle + side, y + PIN_HEIGHT / 2 - 1.6 * side);
+    }
     pen.strokeStyle = this.#colours.surface;
     pen.lineWidth = 2;
     pen.stroke();
@@ -146,4 +157,12 @@ export class Painter {
   #setFont(weight) {
     this.#pen.font = `${weight} 11px ${this.#family}`;
   }
+}
+
+/** Folders take turns with two shades, so that each stands out from the one around it. */
+function shadeOf(cell) {
+  if (cell.node.type !== "directory") return cell.node.type;
+  if (!cell.isOpen) return "file";
+  const depth = cell.isLabelled || cell.depth === 1 ? cell.depth : cell.parent.depth;
+  return depth % 2 ? "folder" : "subfolder";
 }

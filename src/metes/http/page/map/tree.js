@@ -48,6 +48,12 @@ export class Tree {
     return this.#byPath.get(path);
   }
 
+  /** The innermost file or folder that holds all of the paths. */
+  around(paths) {
+    const [first, ...others] = paths.map((path) => lineage(this.nearest(path)));
+    return first.find((one) => others.every((other) => other.includes(one)));
+  }
+
   #add(path) {
     let parent = this.root;
     for (const label of path.split("/")) {

@@ -9,13 +9,15 @@ import { claimRow, proposalRow, section } from "./rows.js";
 import { empty, ledgerRegion } from "./states.js";
 
 const RECENT_SECONDS = 15 * 60;
-const MOST_REFUSALS = 5;
+/** So that the claims stay in sight. The other tabs have the rest. */
+const MOST_ABOVE_CLAIMS = 4;
 
 export function claimsView(context) {
   const { live, route } = context;
   const isShown = ({ owner }) => !route.owner || owner === route.owner;
   return ledgerRegion(context, () => {
     const claims = live.claims.filter(isShown);
+    const proposals = live.proposals.filter(isShown);
     const refusals = standingRefusals(live.events.filter(isShown));
     return [
       route.owner &&
@@ -28,17 +30,17 @@ export function claimsView(context) {
         ),
       section(
         "Waiting for review",
-        live.proposals.filter(isShown).map((one) => proposalRow(live, one)),
+        proposals.slice(0, MOST_ABOVE_CLAIMS).map((one) => proposalRow(live, one)),
+        proposals.length,
       ),
       section(
         "Recently refused",
-        refusals.slice(0, MOST_REFUSALS).map((event) => eventRow(live, event)),
+        refusals.slice(0, MOST_ABOVE_CLAIMS).map((event) => eventRow(live, event)),
         refusals.length,
       ),
       section(
-        "Held",
+        "Owners",
         [...byOwner(claims)].map((group) => ownerGroup(live, ...group)),
-        claims.length,
       ) ||
         empty(
           "Nothing is claimed",

@@ -38,6 +38,12 @@ export function eventRow(live, event) {
       ago(event.at),
     ),
     resourceLinks(live, event.resources),
-    event.detail !== "" && h("p", { class: "muted detail", title: event.detail }, event.detail),
+    event.detail !== "" &&
+      h("p", { class: "muted detail", title: event.detail }, withLocalTimes(event.detail)),
   );
 }
+
+const withLocalTimes = (text) =>
+  text.replace(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g, (moment) =>
+    new Date(moment).toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" }),
+  );

@@ -16,10 +16,12 @@ const TONES = {
   removed: "bad",
 };
 
-/** A titled list, or nothing if it has no rows. */
+/** A titled list of `count` things, of which `rows` may be only some; nothing if it is empty. */
 export function section(title, rows, count = rows.length) {
   const heading = h("h3", {}, title, " ", h("span", { class: "count" }, count));
-  return rows.length > 0 && h("section", {}, heading, h("ul", { class: "rows" }, rows));
+  const rest =
+    count > rows.length && h("li", { class: "muted" }, `and ${count - rows.length} more`);
+  return rows.length > 0 && h("section", {}, heading, h("ul", { class: "rows" }, rows, rest));
 }
 
 /** A status, a type or a kind. */
