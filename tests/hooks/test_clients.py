@@ -164,6 +164,7 @@ def test_a_malformed_event_refuses_nothing(client, hook):
         ("@@\n-x\n+y\n*** End of File", "a\nx\n b \ny\n"),
         ("-x\n+y\n@@\n-x\n+z\n", "a\ny\n b \nz\n"),
         ("@@\n-b\n+c", "a\nx\nc\nx\n"),
+        ("@@\n b\n+c", "a\nx\n b \nc\nx\n"),
         ("@@ a\n+y", "a\nx\n b \nx\ny\n"),
         ("@@ gone\n-x\n+y", None),
         ("@@\n-gone", None),

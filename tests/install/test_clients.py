@@ -253,6 +253,15 @@ def test_a_dry_run_shows_the_change_and_makes_none(shop, run, capsys):
     assert (shop / ".cursor/mcp.json").exists()
 
 
+def test_the_shown_change_is_a_patch_that_applies(shop, run):
+    text = json.dumps({str(number): number for number in range(30)}, indent=2) + "\n"
+    write_files(shop, {".mcp.json": text})
+    diff = run("install", "claude-code", "--dry-run")["files"][0]["diff"]
+    assert "@@ -28,5 +28," in diff
+    subprocess.run(["git", "apply", "-p0"], input=diff, text=True, check=True)
+    assert settings_of(shop / ".mcp.json")["mcpServers"]["metes"]["command"] == "metes"
+
+
 def test_with_no_client_named_those_found_are_listed(shop, run):
     (Path.home() / ".gemini").mkdir()
     run("install", "cursor")

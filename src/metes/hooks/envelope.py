@@ -36,8 +36,20 @@ class _Hunk(NamedTuple):
     lines: list[str]
     """Each with its mark: a space, `+` or `-`. The last may be `_END_OF_FILE`."""
 
-    def side(self, mark: str) -> list[str]:
-        return [line[1:] for line in self.lines if line[:1] in ("", " ", mark)]
+    @property
+    def old(self) -> list[str]:
+        return [line[1:] for line in self.lines if line[:1] in ("", " ", "-")]
+
+    def applied_to(self, matched: list[str]) -> Iterator[str]:
+        """Context stays as the file has it, however loosely the hunk quotes it."""
+        remaining = iter(matched)
+        for line in self.lines:
+            if line.startswith("+"):
+                yield line[1:]
+            elif line[:1] in ("", " ", "-"):
+                kept = next(remaining, None)
+                if kept is not None and not line.startswith("-"):
+                    yield kept
 
 
 def read_envelope(patch: str, *, appends: bool = False) -> list[Change]:
@@ -97,22 +109,22 @@ def _patched(text: str, hunks: list[_Hunk], appends: bool) -> str | None:
             if (found := _find(lines, [landmark], position)) is None:
                 return None
             position = found + 1
-        old, new = hunk.side("-"), hunk.side("+")
-        if not old:
+        if not (old := hunk.old):
             if not appends:
                 return None
-            appended += new
+            appended += hunk.applied_to([])
             continue
         at_end = hunk.lines[-1] == _END_OF_FILE
         found = _find(lines, old, position, at_end)
         if found is None and not old[-1]:
             # A last empty line may stand for the file's final line break.
-            old, new = old[:-1], new[:-1] if new[-1:] == [""] else new
+            old = old[:-1]
             found = _find(lines, old, position, at_end)
         if found is None:
             return None
-        done += lines[kept:found] + new
-        kept = position = found + len(old)
+        position = found + len(old)
+        done += [*lines[kept:found], *hunk.applied_to(lines[found:position])]
+        kept = position
     return "".join(f"{line}\n" for line in done + lines[kept:] + appended)
 
 

@@ -11,7 +11,7 @@ from metes.install import git_hook, probes
 from metes.install.hooks import Hooks
 from metes.install.parts import NAME, Part, parsing
 from metes.install.probes import ProbeFailed
-from metes.install.servers import Server
+from metes.install.servers import Server, is_remote
 from metes.install.wiring import SCOPES, parts_of, shown, text_of
 from metes.results.install import Diagnosis
 from metes.workspace import Workspace
@@ -83,7 +83,7 @@ class WiringCheckup:
 
     def _server(self, part: Server, text: str) -> str:
         entry = part.entry(text) or {}
-        if "command" not in entry and any("url" in key.lower() for key in entry):
+        if is_remote(entry):
             return "the server is remote, and was not tried"
         if entry.get("enabled") is False or entry.get("disabled") is True:
             return "the server is switched off"

@@ -28,7 +28,7 @@ class Document:
 
     def __init__(self, text: str) -> None:
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        if not _blanked(_COMMENT, text).strip():
+        if not text.lstrip().startswith("{") and not _blanked(_COMMENT, text).strip():
             is_mid_line = text and not text.endswith("\n")
             text += (self._newline if is_mid_line else "") + "{}" + self._newline
         self._load(text)
@@ -75,11 +75,14 @@ class Document:
         return "".join(self.text[item.value : item.end].split()) in ("{}", "[]")
 
     def _load(self, text: str) -> None:
-        self.text = text
-        # Both have the offsets of `text`.
-        self._plain = _blanked(_COMMENT, text)
-        self._strict = _blanked(_TRAILING_COMMA, self._plain)
-        self.value = json.loads(self._strict)
+        # All three have the same offsets: `_plain` lacks comments, `_strict` trailing commas too.
+        self.text = self._plain = self._strict = text
+        try:
+            self.value = json.loads(text)
+        except ValueError:
+            self._plain = _blanked(_COMMENT, text)
+            self._strict = _blanked(_TRAILING_COMMA, self._plain)
+            self.value = json.loads(self._strict)
         _expect(self.value, dict, ())
 
     def _splice(self, start: int, end: int, new: str) -> None:

@@ -2,16 +2,19 @@
 
 import difflib
 import os
+import re
 import secrets
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from metes.errors import SetupError
+from metes.files.diffing import differing_runs
 from metes.files.writing import write_durably
 
 _BOM = "\ufeff"
+_CONTEXT = 3
 
 
 class Rewrite(NamedTuple):
@@ -29,14 +32,29 @@ class Rewrite(NamedTuple):
         return "create" if self.before is None else "delete" if self.after is None else "update"
 
     def diff(self, shown: str) -> str:
-        old, new = (
-            (raw or b"").decode("utf-8", "replace").splitlines()
-            for raw in (self.before, self.after)
-        )
         if self.moved_from:
             return f"rename {os.path.basename(self.moved_from)} to {shown}\n"
-        names = (os.devnull if raw is None else shown for raw in (self.before, self.after))
-        return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, *names, lineterm=""))
+        sides = (self.before, self.after)
+        old, new = ((raw or b"").decode("utf-8", "replace").splitlines() for raw in sides)
+        old_name, new_name = ("/dev/null" if raw is None else shown for raw in sides)
+        lines = [f"--- {old_name}", f"+++ {new_name}", *_hunks(old, new)]
+        return "".join(f"{line}\n" for line in lines)
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
+    """`difflib` alone takes minutes over megabytes of settings, so it sees only what differs."""
+    if not (runs := differing_runs(old, new)):
+        return
+    skipped = max(runs[0].old.start - _CONTEXT, 0)
+    old, new = (
+        old[skipped : runs[-1].old.stop + _CONTEXT],
+        new[skipped : runs[-1].new.stop + _CONTEXT],
+    )
+    for line in list(difflib.unified_diff(old, new, n=_CONTEXT, lineterm=""))[2:]:
+        if line.startswith("@@"):
+            yield re.sub(r"(?<=[-+])\d+", lambda start: str(int(start[0]) + skipped), line)
+        else:
+            yield line
 
 
 def read(path: str) -> bytes | None:

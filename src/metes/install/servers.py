@@ -32,16 +32,21 @@ class Server(Part):
 
     def _wanted(self, entry: Entry | None, options: Options) -> Entry:
         """The keys to set. An entry that works may be the user's own choice, and stays."""
-        start = {"command": options.program[0], "args": [*options.program[1:], "mcp"]}
+        command, *launch = options.program
+        usual = {"command": command, "args": [*launch, "mcp", *self._arguments]}
         if entry is None:
-            return {**start, "args": [*start["args"], *self._arguments], **self._fields}
-        command, arguments = entry.get("command"), entry.get("args")
+            return usual | self._fields
+        arguments = entry.get("args")
         if not (isinstance(arguments, list) and "mcp" in arguments):
-            is_remote = "command" not in entry and any("url" in key.lower() for key in entry)
-            return {} if is_remote else {**start, "args": [*start["args"], *self._arguments]}
-        if isinstance(command, str) and shutil.which(command) and not options.is_program_chosen:
+            return {} if is_remote(entry) else usual
+        if shutil.which(str(entry.get("command"))) and not options.is_program_chosen:
             return {}
-        return {**start, "args": [*start["args"], *arguments[arguments.index("mcp") + 1 :]]}
+        return usual | {"args": [*launch, *arguments[arguments.index("mcp") :]]}
+
+
+def is_remote(entry: Entry) -> bool:
+    """Whether the entry names a server to connect to, rather than one to start."""
+    return "command" not in entry and any("url" in key.lower() for key in entry)
 
 
 class JsonServer(Server):

@@ -14,6 +14,11 @@ from metes.hooks import CLIENTS, Reply, Settings, load_adapter
 
 def _configure(parser: ArgumentParser) -> None:
     parser.add_argument("client", choices=CLIENTS, help="whose event is on standard input")
+    add_modes(parser)
+
+
+def add_modes(parser: ArgumentParser) -> None:
+    """The hook's options, which `metes install` passes on."""
     modes = parser.add_mutually_exclusive_group()
     modes.add_argument("--auto-claim", action="store_true", help="let edits claim what they touch")
     modes.add_argument(

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from metes.cli.commands import Command
+from metes.cli.commands.hook import add_modes
 from metes.cli.output import emit, printable, styled
 from metes.files.root import find_root
 from metes.install import wiring
@@ -25,11 +26,7 @@ def _configure_uninstall(parser: ArgumentParser) -> None:
 
 def _configure_install(parser: ArgumentParser) -> None:
     _configure_uninstall(parser)
-    modes = parser.add_mutually_exclusive_group()
-    modes.add_argument("--auto-claim", action="store_true", help="let edits claim what they touch")
-    modes.add_argument(
-        "--require-claim", action="store_true", help="refuse edits outside the agent's own claims"
-    )
+    add_modes(parser)
     parser.add_argument(
         "--command", dest="program", metavar="CMD", help="how to start Metes, such as 'uvx metes'"
     )
