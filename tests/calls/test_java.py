@@ -218,12 +218,27 @@ def test_constructors_and_enums():
             }
             java.util.function.Supplier<A> make = A::new;  // -> U.java::A
         }
+        record Dot(int x) {
+            Dot(String x) { this(x.length()); }  // -> U.java::Dot, external
+        }
         enum Size {
             SMALL { { grams(); } };  // -> U.java::Size.grams
             void grams() { values()[0].grams(); }  // -> external, U.java::Size.grams
             static { Size.SMALL.grams(); }  // -> U.java::Size.grams
         }
     """)
+
+
+def test_the_callers_of_a_constructor_are_the_constructions_that_fit_it(tmp_path):
+    source = """class A { A(int n) {} A(String text) {} }
+        class B { A one = new A(1);
+            A other = new A("text");
+            A either = new A(lib.Texts.next()); }
+    """
+    with Repository(write_files(tmp_path, {"U.java": source})) as repository:
+        found = repository.get_callers("U.java::A.A@2")
+    assert [call.line for call in found.callers] == [3]
+    assert [call.line for call in found.possible] == [4]
 
 
 def test_a_compact_source_file():

@@ -76,7 +76,9 @@ class CallerSearch:
         for file, site in self._sites_named(built) if built else ():
             reached = [found.symbol_id for found in self._linker.resolve(file, site).targets]
             if built and built.symbol_id in reached:
-                self._add(file, site, target.symbol_id, depth, exact=False)
+                run = self._linker.constructor_run(file, site)
+                if not run.targets or target.symbol_id in [one.symbol_id for one in run.targets]:
+                    self._add(file, site, target.symbol_id, depth, run.resolution == "exact")
 
     def _add(self, file: SourceFile, site: CallSite, called: str, depth: int, exact: bool) -> None:
         symbol = calling_symbol(file, site.name_at)

@@ -46,6 +46,11 @@ class Linker:
                 return UNKNOWN
         return link
 
+    def constructor_run(self, file: SourceFile, site: CallSite) -> Link:
+        resolver = self.resolver(file)
+        link = resolver.constructor_run(file, site) if resolver else UNKNOWN
+        return link if all(target.symbol.verified for target in link.targets) else UNKNOWN
+
     def also_reached(self, link: Link) -> list[Definition]:
         """What an exact call may run in place of its target."""
         if link.resolution != "exact" or not link.dispatched:

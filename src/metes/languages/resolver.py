@@ -103,3 +103,7 @@ class Resolver:
     def constructed_by(self, target: Definition) -> Definition | None:
         """The class whose construction runs `target`, if that is a constructor."""
         return None
+
+    def constructor_run(self, file: SourceFile, site: CallSite) -> Link:
+        """Which constructor a call to a class runs. `UNKNOWN` leaves each of them possible."""
+        return UNKNOWN

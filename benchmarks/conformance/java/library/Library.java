@@ -53,7 +53,7 @@ public class Library {
 
     String declaration(TypeElement type) {
         var supertypes = new LinkedHashSet<String>();
-        var members = new LinkedHashSet<String>();
+        var members = new LinkedHashMap<String, String>();
         collect(type, type.asType(), supertypes, members);
         boolean isInterface = type.getKind().isInterface();
         String base = isInterface || supertypes.isEmpty() ? "Object" : supertypes.removeFirst();
@@ -62,17 +62,18 @@ public class Library {
                 + variables(type)
                 + (base.equals("Object") ? "" : " extends " + base)
                 + joined(supertypes.stream(), isInterface ? " extends " : " implements ", "")
-                + "{" + String.join("", members) + "}";
+                + "{" + String.join("", members.values()) + "}";
     }
 
     /** What a supertype that is not public declares is folded into the type. */
-    void collect(TypeElement type, TypeMirror part, Set<String> supertypes, Set<String> members) {
+    void collect(TypeElement type, TypeMirror part, Set<String> supertypes, Map<String, String> members) {
         for (Element member : types.asElement(part).getEnclosedElements()) {
             switch (isVisible(member) ? member : null) {
-                case TypeElement nested -> members.add(declaration(nested));
-                case VariableElement field -> members.add(words(field, Modifier.STATIC) + name(field.asType()) + " " + field + ";");
+                case TypeElement nested -> members.put(nested.toString(), declaration(nested));
+                case VariableElement field ->
+                    members.putIfAbsent(field.toString(), words(field, Modifier.STATIC) + name(field.asType()) + " " + field + ";");
                 case ExecutableElement method when method.getKind() == ElementKind.METHOD && !repeats(type, method) ->
-                    members.add(declaration(type, method));
+                    members.putIfAbsent(method.toString(), declaration(type, method));
                 case null, default -> {}
             }
         }

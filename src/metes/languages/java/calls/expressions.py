@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
 
-from metes.languages.java.calls.names import type_node, with_dimensions
+from metes.languages.java.calls.names import Names, type_node, with_dimensions
 from metes.languages.java.calls.scopes import Local, untyped_parameters
 from metes.languages.java.calls.types import (
     NUMBERS,
@@ -50,7 +50,7 @@ class Expressions:
     def __init__(self, calls: Invocations) -> None:
         self.calls = calls
         self.memo = calls.memo
-        self.names = calls.members.names
+        self.names: Names = calls.names
         self.members = calls.members
 
     @lazy()

@@ -118,7 +118,8 @@ class Invocations:
     def _chosen(
         self, unit: Unit, call: Node, found: Candidates, arguments: Sequence[Argument]
     ) -> Outcome:
-        offset = call.start_byte
+        # The end of an anonymous class is inside it, where a protected constructor is in reach.
+        offset = call.end_byte - 1
         reachable = [one for one in found.members if self.lookup.accessible(one, unit, offset)]
         choices = self.overloads.choose(unit, reachable, arguments)
         for one in choices:

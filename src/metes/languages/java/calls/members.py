@@ -156,7 +156,8 @@ class Members:
     def _methods(self, of: Class, name: str) -> Candidates:
         if name == CONSTRUCTOR:
             own = [self.declared(one) for one in of.methods.get(name, ())]
-            return Candidates(own, (None,) * of.unit.may_hide(of.name))
+            has_more = of.unit.uses_lombok or of.unit.may_hide(of.name)
+            return Candidates(own, (None,) if has_more else ())
         ancestry = self.ancestry(of)
         found: list[Member] = []
         for ancestor, seen_as in ancestry.types.items():

@@ -80,6 +80,10 @@ class JavaResolver(Resolver):
         method = self._method(target, CONSTRUCTOR)
         return method.owner.definition if method else None
 
+    def constructor_run(self, file: SourceFile, site: CallSite) -> Link:
+        unit = self._packages.unit(file)
+        return _to_methods(self._calls.outcome(unit, site.node), False) if unit else UNKNOWN
+
     def _method(self, target: Definition, name: str) -> Method | None:
         unit, offset = self._packages.unit(target.file), target.symbol.name_at
         owner = unit.class_at(offset) if unit else None

@@ -183,6 +183,10 @@ class Class:
                 namesakes = found[self.unit.text(name)]
                 if all(one.parameters for one in namesakes):
                     namesakes.append(Method(self, node, name))
+        if self.components and self.name_node:
+            implicit = Method(self, self.node, self.name_node)
+            if all(one.spelled != implicit.spelled for one in found[CONSTRUCTOR]):
+                found[CONSTRUCTOR].append(implicit)
         return dict(found)
 
     @cached_property
@@ -203,7 +207,10 @@ class Field(NamedTuple):
 
 
 class Method:
-    """A method or a constructor. A record's component stands for its implicit accessor."""
+    """A method or a constructor.
+
+    A record stands for its implicit constructor, and a component for its implicit accessor.
+    """
 
     def __init__(self, owner: Class, node: Node, name: Node) -> None:
         self.owner = owner
@@ -230,6 +237,12 @@ class Method:
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
         return _variables(self.owner.unit, self.node)
+
+    @property
+    def spelled(self) -> list[str]:
+        """Its parameters' types, as written."""
+        types = (node.child_by_field_name("type") or parts(node)[-2] for node in self.parameters)
+        return [self.owner.unit.dotted(node) for node in types]
 
     @property
     def is_variadic(self) -> bool:
