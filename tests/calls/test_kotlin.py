@@ -88,3 +88,29 @@ def test_overloads_count_defaults_varargs_and_a_trailing_lambda():
         }
         fun shadowed(add: () -> Unit) = add() // -> unknown
     """)
+
+
+def test_a_method_does_not_hide_a_function_that_may_fit_better():
+    check_calls("""
+        # file: a.kt
+        fun show(count: Int) {}
+        fun reset() {}
+        class Cart {
+            fun show(text: String) {}
+            fun reset() {}
+            fun pay() {
+                show(1)  // -> unknown
+                reset()  // -> a.kt::Cart.reset
+            }
+            class Line {
+                fun drop() {
+                    reset()  // -> unknown
+                }
+            }
+            inner class View {
+                fun drop() {
+                    reset()  // -> a.kt::Cart.reset
+                }
+            }
+        }
+    """)

@@ -110,3 +110,26 @@ def test_include_and_extend_give_different_methods():
           end
         end
     """)
+
+
+def test_macros_and_nameless_classes_hide_inherited_methods():
+    check_calls("""
+        # file: a.rb
+        class Base
+          def total; end
+          def check; end
+        end
+        class Cart < Base
+          delegate :total, to: :order
+          before_save :check
+          def pay
+            total  # -> unknown
+            check  # -> a.rb::Base.check
+            Class.new do
+              def run
+                check  # -> unknown
+              end
+            end
+          end
+        end
+    """)

@@ -167,3 +167,32 @@ def test_the_answer_after_an_edit_is_current(tmp_path):
         assert after("two.ts", "\n\nexport function run() {}\n") == [("two.ts", 3)]
         assert after("app.ts", "import { run } from './one';\nrun();\n") == [("one.ts", 1)]
         assert after("one.ts", "export function ran() {}\n") == [(None, None)]
+
+
+def test_a_namespace_sees_what_its_other_blocks_export():
+    check_calls("""
+        # file: a.ts
+        function open() {}
+        function close() {}
+        namespace Door {
+            export function open() {}
+            function close() {}
+        }
+        namespace Door {
+            open();  // -> a.ts::Door.open
+            close();  // -> a.ts::close
+        }
+    """)
+
+
+def test_a_property_that_is_assigned_again_passes_nothing_on():
+    check_calls("""
+        # file: a.ts
+        function log() {}
+        function warn() {}
+        const hooks = { log, before: log, after: log };
+        hooks.log = hooks.before = warn;
+        hooks.log();  // -> unknown
+        hooks.before();  // -> unknown
+        hooks.after();  // -> a.ts::log
+    """)

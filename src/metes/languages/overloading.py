@@ -79,8 +79,8 @@ class OverloadingResolver(ScopedResolver):
         inherited = self.inherited(viewer, scope, name)
         if inherited is None:
             return own if own or self.is_type_name(name) else None
-        replaced = {self._shape(one) for one in own}
-        return [*own, *(one for one in inherited if self._shape(one) not in replaced)]
+        replaced = {self.shape(one) for one in own}
+        return [*own, *(one for one in inherited if self.shape(one) not in replaced)]
 
     def choose(
         self, file: SourceFile, call: Call, found: Sequence[Definition]
@@ -106,7 +106,7 @@ class OverloadingResolver(ScopedResolver):
             return next((one for one in parts if one.symbol.kind in self.type_kinds), None)
         return None
 
-    def _shape(self, target: Definition) -> tuple[str, ...]:
+    def shape(self, target: Definition) -> tuple[str, ...]:
         return tuple(one.written for one in self.parameters_of(target))
 
 

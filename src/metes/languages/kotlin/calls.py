@@ -1,6 +1,6 @@
 """Kotlin's calls: constructors, functions in scope, and methods on `this`, `super` and objects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -70,12 +70,36 @@ class KotlinResolver(OverloadingResolver):
     def candidates(self, place: Place, call: Call, name: str) -> Found:
         """A class or a composable function is found even where `this` isn't known."""
         found = super().candidates(place, call, name)
+        if found and call.receiver == "scope" and not call.qualifier and not call.constructs:
+            return self._with_rivals(place, name, found)
         if found or call.receiver != "scope" or call.qualifier or not self.is_type_name(name):
             return found
         made = super().candidates(place, call._replace(constructs=True), name)
         if made or self._is_shadowed(place, name) or self._is_member_somewhere(name):
             return made
         return self._in_scope(place, name)
+
+    def _with_rivals(self, place: Place, name: str, found: Sequence[Definition]) -> Found:
+        """A method hides a function of its name only from the calls whose arguments fit it."""
+        if any(one.symbol.kind != "method" for one in found):
+            return found
+        rivals = (
+            rival
+            for rank in self.lookup_order(place, name)
+            for scope, wanted in rank
+            if not scope.is_type
+            for rival in self.members(place.file, scope, wanted) or ()
+        )
+        shapes = set(map(self.shape, found))
+        return [*found, *(one for one in rivals if self._competes(one, shapes, place))]
+
+    def _competes(self, rival: Definition, shapes: set[tuple[str, ...]], place: Place) -> bool:
+        """Of two with the same parameters the method wins, if its object is in reach."""
+        if rival.symbol.kind not in self.callable_kinds:
+            return False
+        types = [one for one in self.symbols_around(place) if one.kind in self.type_kinds]
+        is_nested = any("inner" not in modifiers(Definition(place.file, one)) for one in types[:-1])
+        return is_nested or self.shape(rival) not in shapes
 
     def is_opaque(self, node: Node, file: SourceFile) -> bool:
         if node.type == "lambda_literal":

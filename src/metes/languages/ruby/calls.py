@@ -1,5 +1,6 @@
 """Ruby's calls: on `self`, written or not, and on constants."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
@@ -30,6 +31,11 @@ _REBINDERS = frozenset(
     ]
 )
 """Methods that run their block with another `self`."""
+
+_REFERRING = re.compile(
+    r"(?:public|protected|private)\w*|\w*(?:before|after|around)_\w+|alias_method|attr\w*"
+)
+"""Macros that only refer to a method, or whose methods are listed as symbols."""
 
 
 class RubyResolver(ScopedResolver):
@@ -97,6 +103,8 @@ class RubyResolver(ScopedResolver):
             if step == "own":
                 own = self.own_members(viewer, scope, name)
                 found = own and [one for one in own if self._answers(one, on_class)]
+                if not found and name in self._named_by_macros(scope):
+                    return None
             else:
                 answers = (
                     base and self._methods(viewer, base, name, on_class and step == "<")
@@ -116,6 +124,19 @@ class RubyResolver(ScopedResolver):
             for written, path in reversed(list(_ancestry(part)))
             if written == word
         ]
+
+    @lazy(frozenset())
+    def _named_by_macros(self, scope: Scope) -> frozenset[str]:
+        """The methods that a call in the body may define, as `delegate :total` does."""
+        return frozenset(
+            text_of(argument, part.file.data).removeprefix(":")
+            for part in scope.parts
+            if (node := _declaration_of(part))
+            for callee, arguments in _statements(node, part.file.data)
+            if not _REFERRING.fullmatch(callee)
+            for argument in arguments
+            if argument.type == "simple_symbol"
+        )
 
     def _answers(self, method: Definition, on_class: bool) -> bool:
         if _self_is_class(method.file, name_node(method)):
@@ -143,12 +164,13 @@ class RubyResolver(ScopedResolver):
         if any(self.is_opaque(outer, file) for outer in around):
             return False
         for outer in reversed(around):
+            if outer.type in ("method", "singleton_method"):
+                return not _is_in_nameless_class(outer, file.data)
             if outer.type in BODIES:
-                return not in_block or outer.type in ("method", "singleton_method")
+                return not in_block
             if outer.type in ("block", "do_block"):
                 in_block = True
-                method = outer.parent and outer.parent.child_by_field_name("method")
-                if method and text_of(method, file.data) in _REBINDERS:
+                if _rebinds(outer, file.data):
                     return False
         return False
 
@@ -159,6 +181,23 @@ class RubyResolver(ScopedResolver):
 
 def _is_self(node: Node | None) -> bool:
     return node is not None and node.type == "self"
+
+
+def _rebinds(block: Node, data: bytes) -> bool:
+    method = block.parent and block.parent.child_by_field_name("method")
+    return method is not None and text_of(method, data) in _REBINDERS
+
+
+def _is_in_nameless_class(method: Node, data: bytes) -> bool:
+    """Whether a `def` stands in a block such as `Class.new`'s, and no constant takes the result."""
+    block = method.parent
+    while block and block.type not in BODIES and block.type not in ("block", "do_block"):
+        block = block.parent
+    if block is None or block.type in BODIES or not _rebinds(block, data):
+        return False
+    holder = block.parent and block.parent.parent
+    target = holder.child_by_field_name("left") if holder else None
+    return target is None or not constant_path(target, data)
 
 
 def _is_assigned(call: Node) -> bool:

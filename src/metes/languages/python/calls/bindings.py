@@ -33,6 +33,8 @@ TESTS = frozenset({"narrowed", "checked"})
 
 _LONGEST_CONDITION = 2000
 _CONDITION_NESTING = 8
+_SHORT_CIRCUITS = {"boolean_operator": 0, "conditional_expression": 1}
+"""Each with the index of its one part that always runs."""
 _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"})
 _STARRED = frozenset({"list_splat_pattern", "list_splat"})
 _SEPARATORS = EXTRAS | {"keyword_separator", "positional_separator"}
@@ -175,6 +177,22 @@ def guarded(test: Node) -> Iterator[tuple[Node, bool, Node]]:
                 yield node, True, parts(holder.parent)[0]
             return
         node = holder
+
+
+def may_be_skipped(expression: Node) -> bool:
+    """Whether `and`, `or`, `if` or a comprehension can leave it out when its statement runs."""
+    node = expression
+    for _ in range(_CONDITION_NESTING):
+        holder = node.parent
+        if holder is None or holder.type.endswith(("_statement", "elif_clause")):
+            return False
+        if holder.type in _SHORT_CIRCUITS:
+            if node != parts(holder)[_SHORT_CIRCUITS[holder.type]]:
+                return True
+        elif holder.type.endswith(("_comprehension", "generator_expression")):
+            return True
+        node = holder
+    return True
 
 
 def captures(patterns: list[Node], subject: Node | None) -> Iterator[tuple[Node, Node | None]]:

@@ -106,9 +106,10 @@ class Expressions(Part):
         owner = self.infer(children[0], scope)
         declared = owner and self.ask.members.of(owner, text[children[-1].start_byte - start :])
         if text in scope.body.bindings:
+            if isinstance(declared, Function):
+                return either([declared, *self.ask.names.patches(scope, text, start)])
             local = self.ask.names.attribute(scope, text, start)
-            # A stand-in that a test puts in a method's place doesn't change what is meant.
-            if local and not isinstance(declared, Function) and not _says_less(local, declared):
+            if local and not _says_less(local, declared):
                 return local
         return declared
 

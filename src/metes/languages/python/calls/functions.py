@@ -74,6 +74,8 @@ class Functions(Part):
         """What a function returns, in terms of its own type variables and `self`."""
         if function.node is None:
             return None
+        if wrapper := self._declared_wrapper(function):
+            return self.call(wrapper)
         yields = self.yields(function)
         if annotation := function.field("return_type"):
             value = self.ask.annotations.of(annotation, function)
@@ -124,6 +126,20 @@ class Functions(Part):
         if not fitting or fitting[0].field("return_type") is None:
             return None
         return self.result(Function(fitting[0], get.receiver))
+
+    def _declared_wrapper(self, function: Scope) -> Value:
+        """What a decorator is annotated to put in the function's place, unless that is generic."""
+        holder = function.node.parent if function.node and function.decorators else None
+        if holder is None or function.parent is None or self.getter(function):
+            return None
+        for node in parts(holder)[:-1]:
+            decorator = self.ask.expressions.infer(parts(node)[0], function.parent)
+            if isinstance(decorator, Function) and decorator.scope.field("return_type"):
+                wrapper = self.returned(decorator.scope)
+                is_known = isinstance(self.call(wrapper), Instance)
+                if is_known and not variables_in(wrapper):
+                    return wrapper
+        return None
 
     def _is_property(self, method: Scope) -> bool:
         return any(map(_PROPERTY.search, method.decorators))

@@ -84,7 +84,9 @@ class Members(Part):
                 # `x = None` in one class leaves room for a real value in another.
                 is_unset = is_unset or value is NONE
                 if is_there and value is not NONE:
-                    return None if doubtful else self._or_inherited(value, receiver, ancestor, name)
+                    if doubtful or (is_unset and isinstance(value, Function)):
+                        return None
+                    return self._or_inherited(value, receiver, ancestor, name)
             elif ancestor.startswith(UNKNOWN_BASE):
                 return None
             elif (has := defines(ancestor, word)) is None:
@@ -125,7 +127,11 @@ class Members(Part):
             if last.kind == "assigned" and not last.annotation and self._is_enum_member(cls, value):
                 return True, Instance(cls)
             if last.kind == "defined" or any(binding.annotation for binding in listed):
-                return True, self._bound(self._filled(value, cls, instance), receiver)
+                value = self._bound(self._filled(value, cls, instance), receiver)
+                if isinstance(value, Function) and value.scope.parent is cls:
+                    patches = self._patches(cls, name, receiver, with_state)
+                    value = either([value, *patches]) if patches else value
+                return True, value
             values.append(self._bound(value, receiver))
         elif cls.symbol and not cls.symbol.verified:
             return True, None
@@ -137,6 +143,16 @@ class Members(Part):
         if not values and not assigned:
             return False, None
         return True, self._filled(self._stored(values, assigned), cls, instance)
+
+    def _patches(self, cls: Scope, name: bytes, receiver: Value, with_state: bool) -> list[Value]:
+        """What `Cart.name = ...` beside the class, or `self.name = ...`, puts over a method."""
+        assert cls.parent and cls.symbol, "a class is defined in a scope"
+        text = cls.symbol.bare_name.encode() + b"." + name
+        beside = self.ask.names.patches(cls.parent, text, AT_END)
+        found = [self._bound(value, receiver) for value in beside]
+        if with_state and isinstance(receiver, Instance):
+            found += map(self.ask.names.value, self._assignments(cls, name))
+        return found
 
     def _stored(self, values: list[Value], assigned: list[Binding]) -> Value:
         """`__init__` declares an attribute, so unknown values stored later are taken to fit."""

@@ -1,5 +1,6 @@
 """Finding the file that an import names, with no interpreter to ask for its path."""
 
+import re
 import sys
 from collections.abc import Iterable
 
@@ -10,6 +11,8 @@ from metes.languages.resolver import Project
 _SOURCE_FOLDERS = ("src", "lib", "Lib", "python")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _EXTENSIONS = (".py", ".pyi")
+_SETTINGS = re.compile(r"pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt")
+_PROJECT_NAME = re.compile(r"""\bname *= *["']?([\w.-]+)""")
 
 
 class Modules:
@@ -59,12 +62,33 @@ class Modules:
         if module := self._find(near, name):
             return self._with_portions(module, name)
         roots = self._project_roots()
-        far = {module for root in roots if (module := self._find([root], name))}
+        far = {module: root for root in roots if (module := self._find([root], name))}
         if far:
-            return far.pop() if len(far) == 1 else None
+            module, root = far.popitem()
+            return module if not far and self._is_installed(root, name, folder) else None
         if module := self._namespace([*near, *roots], name):
             return module
         return None if self._may_be_on_path(folder, name) else Outside(name)
+
+    def _is_installed(self, root: str, name: str, importer: str) -> bool:
+        """Whether another project's module is the one meant, and no dependency's namesake.
+
+        It is if that project is named after it, or the importer's settings name that project.
+        """
+        own, other = self._project_around(importer), self._project_around(root)
+        if own is None or other is None:
+            return True
+        stated = _PROJECT_NAME.findall(self._settings(other))[:1]
+        titles = [_plain(title) for title in (other.rpartition("/")[2], *stated)]
+        mentioned = _plain(self._settings(own))
+        return any(_plain(name) in title or title in mentioned for title in titles)
+
+    def _project_around(self, folder: str) -> str | None:
+        return next(filter(self._is_project, _ancestors(folder)), None)
+
+    def _settings(self, project: str) -> str:
+        names = [name for name in self.project.entries(project) if _SETTINGS.fullmatch(name)]
+        return "\n".join(self.project.text(_join(project, name)) or "" for name in sorted(names))
 
     def _with_portions(self, module: Module, name: str) -> Module:
         """Add the other folders of a package that extends its own `__path__`."""
@@ -138,6 +162,11 @@ class Modules:
 
 def _is_standard(name: str) -> bool:
     return name.partition(".")[0] in sys.stdlib_module_names
+
+
+def _plain(text: str) -> str:
+    """Its words between hyphens, so that one name is found in another only as whole words."""
+    return "-{}-".format(re.sub(r"[\W_]+", "-", text.lower()))
 
 
 def _parent(path: str) -> str:

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from metes.languages.lazy import lazy
 from metes.languages.python.calls.bindings import TESTS, Binding, parameters
+from metes.languages.python.calls.filling import is_filled_later, without_items
 from metes.languages.python.calls.flow import AT_END, reaching
 from metes.languages.python.calls.part import Part
 from metes.languages.python.calls.scopes import Scope
@@ -69,6 +70,13 @@ class Names(Part):
         value = self.merged(found, listed)
         return None if value is NONE else value
 
+    def patches(self, scope: Scope, text: bytes, offset: int) -> list[Value]:
+        """What this scope may have put in the place of the function `a.b` by `offset`."""
+        answer = reaching(scope.body.bindings.get(text, []), offset)
+        if answer is None:
+            return [None]
+        return [self.value(binding) for binding in answer[0] if binding.kind not in TESTS]
+
     @lazy()
     def final(self, scope: Scope, name: bytes) -> Value:
         """The value of a name once a module or a class body has run."""
@@ -122,7 +130,7 @@ class Names(Part):
             return as_type(self.ask.annotations.of(node, scope))
         value = self.ask.expressions.infer(node, scope.tree.at(node.start_byte))
         if kind == "assigned":
-            return value
+            return without_items(value) if is_filled_later(node, scope) else value
         if kind == "element":
             return self.ask.library.element(value, binding.is_async)
         if kind == "entered":

@@ -36,6 +36,7 @@ from metes.languages.resolver import (
 _REPEATED_LENGTH = 100
 _LOOK_BACK = 200
 _WORD = rb"[\w\x80-\xff]+"
+_ASSIGNMENT = re.compile(rb"(?:[\w\x80-\xff., \t]++=(?!=))+")
 
 
 class PythonResolver(Resolver):
@@ -79,6 +80,8 @@ class PythonResolver(Resolver):
             return Link("possible", link.targets)
         if site.node.type != "attribute":
             return link
+        if is_declared and _is_private(site.name) and not _shares_class(target, scope):
+            return UNKNOWN
         if is_declared and (not link.dispatched or file.data.endswith(b"self.", 0, site.name_at)):
             return link
         return self._through_owner(link, site, is_declared, scope)
@@ -86,8 +89,7 @@ class PythonResolver(Resolver):
     def overrides(self, target: Definition) -> Iterable[Definition]:
         method = self._ask.scopes(target.file).definitions.get(target.symbol.start)
         cls, name = method.parent if method else None, target.symbol.bare_name
-        is_private = name.startswith("__") and not name.endswith("__")
-        if cls is None or cls.kind != "class" or is_private or target.symbol.kind == "class":
+        if cls is None or cls.kind != "class" or _is_private(name) or target.symbol.kind == "class":
             return []
         headers = self._subclasses.overriding(_name(cls), name)
         classes = [*self._deriving(cls, headers), *self._implementing(cls)]
@@ -113,7 +115,8 @@ class PythonResolver(Resolver):
 
     def constructed_by(self, target: Definition) -> Definition | None:
         symbol = target.symbol
-        if symbol.bare_name in ("__init__", "__new__", "__post_init__") and symbol.parent >= 0:
+        constructors = target.file.language.constructor_names or ()
+        if symbol.bare_name in constructors and symbol.parent >= 0:
             holder = target.file.outline.symbols[symbol.parent]
             return Definition(target.file, holder) if holder.kind == "class" else None
         return None
@@ -220,6 +223,16 @@ def _has_escaped(target: Definition, file: SourceFile, site: CallSite) -> bool:
     return target.file is not file or not maker.start <= site.name_at < maker.end
 
 
+def _is_private(name: str) -> bool:
+    return name.startswith("__") and not name.endswith("__")
+
+
+def _shares_class(target: Definition, scope: Scope) -> bool:
+    """Whether Python mangles a private name in `scope` as it does where the target is defined."""
+    around = next((_name(it) for it in scope.outwards() if it.kind == "class"), "")
+    return around == target.symbol.name.rpartition(".")[0]
+
+
 def _name(cls: Scope) -> str:
     assert cls.symbol, "a class has a symbol"
     return cls.symbol.bare_name
@@ -228,8 +241,16 @@ def _name(cls: Scope) -> str:
 def _holders(data: bytes, word: bytes, with_instances: bool) -> Iterator[bytes]:
     """The `a` of each `a = b.word` and `a: type[word]`; and of `a = word()` and `a: word` too."""
     ending = rb"\b(?!\.)" if with_instances else rb"\b(?![(.])"
-    lead = rb"(?: = |[tT]ype\[|: )" if with_instances else rb"(?: = |[tT]ype\[)"
+    annotation = rb"(?:[tT]ype\[|: )" if with_instances else rb"[tT]ype\["
     for found in re.finditer(rb"%s(?<!\w%s)%s" % (word, word, ending), data):
         before = data[max(found.start() - _LOOK_BACK, 0) : found.start()].rpartition(b"\n")[2]
-        if re.search(lead + rb"['\"\w.]*$", before):
+        assignment = _ASSIGNMENT.match(before)
+        if assignment and _is_outside_brackets(before[assignment.end() :]):
+            yield from re.findall(rb"(%s)\s*[,=:]" % _WORD, assignment[0])
+        elif re.search(rb"(?: = |%s)['\"\w.]*$" % annotation, before):
             yield from re.findall(rb"(%s)(?: = |: )" % _WORD, before)
+
+
+def _is_outside_brackets(value: bytes) -> bool:
+    """Whether what follows this start of a value is no argument or item."""
+    return sum(map(value.count, b"([{")) == sum(map(value.count, b")]}"))

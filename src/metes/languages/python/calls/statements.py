@@ -110,6 +110,8 @@ class Body:
             start, end = node.byte_range
             nearest = blocks[bisect_right(blocks, start, key=lambda block: block.start) - 1]
             block = next(block for block in nearest.outwards() if block.holds(start))
+            if syntax.may_be_skipped(node):
+                block = Block(block, start, end)
             self._bind(node.children[0], block, "assigned", end, node.child_by_field_name("value"))
 
     def _bind_aliases(self, header: Node, end: int, block: Block, kind: Kind) -> None:
@@ -218,6 +220,8 @@ class Body:
                 self._enter(body, tried)
                 tried.sequel = clause.byte_range
             elif body:
+                # An error that no handler takes leads to `finally` past all of their bindings.
+                self._branch(parent, clause.start_byte, None, rivals)
                 self._enter(body, parent)
 
     def _with(self, statement: Node, block: Block) -> None:

@@ -134,6 +134,8 @@ class Names(Part):
             if scope.type == "program" and meaning != "value" and scope.unit.javascript:
                 declarations = jsdoc.declared_type(scope, name) or declarations
             found = self.followed(declarations, meaning) if declarations else None
+            if found is None and scope.parent.type in NAMESPACES:
+                found = self._merged_export(scope.parent, name, meaning)
             if found is not None:
                 return found
             if obscures(scope, name):
@@ -141,6 +143,12 @@ class Names(Part):
             scope = scope_around(scope)
         builtin = self.followed(self.checker.prelude.get(name, ()), meaning)
         return builtin or (OUTSIDE if name in GLOBALS else ())
+
+    def _merged_export(self, namespace: Syntax, name: str, meaning: Meaning) -> Declarations | None:
+        """What the namespace's other blocks export, which this one sees unqualified."""
+        namesakes = declared_in(scope_around(namespace)).get(namespace["name"].text, ())
+        others = tuple(it for it in namesakes if it.type in NAMESPACES and it is not namespace)
+        return self.checker.exports.named(others, name, meaning) if others else None
 
     @lazy(())
     def _qualified(self, node: Syntax, meaning: Meaning) -> Declarations:
@@ -178,6 +186,8 @@ class Names(Part):
     def _passed_on(self, node: Syntax) -> Declarations | None:
         if node.type in VARIABLES:
             return None if self.reassignments(node) else self._loaded(node)
+        if node.type in ("pair", "shorthand_property_identifier") and self._is_replaced(node):
+            return ()
         if node.type == "shorthand_property_identifier":
             return self.lookup(node)
         if node.type == "program":
@@ -199,6 +209,18 @@ class Names(Part):
         if value.type == "call_expression" and not self.required(value):
             return None
         return self.referent(value)
+
+    def _is_replaced(self, entry: Syntax) -> bool:
+        """Whether the file assigns to this property of `const object = { … }`."""
+        declarator = entry.parent.parent
+        if declarator.type != "variable_declarator":
+            return False
+        assignments = assignments_to(entry.unit, (entry["key"] or entry).word)
+        owners = (assignment["left"]["object"] for assignment in assignments)
+        return any(
+            owner.type == "identifier" and declarator["name"] in self.variable(owner)
+            for owner in owners
+        )
 
     def _loaded(self, name: Syntax) -> Declarations | None:
         """What a variable stands for, if it is only a way to write an import."""
