@@ -10,7 +10,7 @@ from metes.languages.lazy import Memo, lazy
 from metes.languages.parsing import SourceFile
 from metes.languages.resolver import Project
 
-_PACKAGE = re.compile(r"^\s*package\s+([\w$.]+)\s*;", re.MULTILINE)
+_PACKAGE = re.compile(r"^[ \t]*package\s+([\w$.]+)\s*;", re.MULTILINE)
 _UNINDENTED_TYPE = re.compile(r"^(?:[\w@-]+ )*(?:class|@?interface|enum|record) ([\w$]+)", re.M)
 _SOURCE_SET = re.compile(r"(.*/|)src/([^/]+)/java/")
 
