@@ -116,13 +116,16 @@ def _patched(text: str, hunks: list[_Hunk], appends: bool) -> str | None:
             continue
         at_end = hunk.lines[-1] == _END_OF_FILE
         found = _find(lines, old, position, at_end)
-        if found is None and not old[-1]:
+        if found is None and len(old) > 1 and not old[-1]:
             # A last empty line may stand for the file's final line break.
             old = old[:-1]
             found = _find(lines, old, position, at_end)
         if found is None:
             return None
         position = found + len(old)
+        if appended and position == len(lines):
+            # Two hunks meet at the file's end, in an order that depends on the tool.
+            return None
         done += [*lines[kept:found], *hunk.applied_to(lines[found:position])]
         kept = position
     return "".join(f"{line}\n" for line in done + lines[kept:] + appended)
