@@ -3,6 +3,9 @@
 Each edit is made at lines that the language's own parser gives to the claimed function or to
 another, so the right verdict is known without asking Metes. Then pairs of proposals on
 neighbouring functions are accepted, and compared with the two changes spliced in by line.
+
+An edit outside can still do away with the claimed function, as when a heredoc loses its end and
+swallows it. If the language's parser says so of a refused edit, that is counted apart and redrawn.
 """
 
 import argparse
@@ -133,6 +136,7 @@ class Trial:
         self.counts: Counter[str] = Counter()
         self.mistakes: list[str] = []
         self._root, self._repository = root, Repository(root)
+        self._suite = import_module(f"benchmarks.conformance.{label}")
         self._chance = random.Random(f"{label} {seed}")
 
     def check_edits(self, edits: int) -> None:
@@ -146,7 +150,8 @@ class Trial:
             for turn in range(_EDITS_A_CLAIM if others else 0):
                 # Half are inside, and most of the rest are in the nearest functions.
                 target = victim if turn % 2 else chance.choice(others[:2] if turn else others)
-                self._judge(sample, target, victim)
+                while not self._judge(sample, target, victim):
+                    self.counts["swallowed"] += 1
             self._repository.release(owner="holder")
 
     def land_pairs(self, pairs: int) -> None:
@@ -186,7 +191,8 @@ class Trial:
         else:
             self.mistakes.append(f"{sample.path}: wrong text after {edits}")
 
-    def _judge(self, sample: Sample, target: Function, victim: Function) -> None:
+    def _judge(self, sample: Sample, target: Function, victim: Function) -> bool:
+        """False if the edit proved not to be outside after all."""
         side = "inside" if target is victim else "outside"
         kind, edit = self._edit(sample, target.lines, _KINDS)
         patch = patch_for(sample, edit)
@@ -194,9 +200,27 @@ class Trial:
             verdict = "passed" if self._repository.check(patch, "editor").ok else "refused"
         except MetesError as error:
             verdict = error.code
+        if (side, verdict) == ("outside", "refused") and self._swallows(sample, edit, victim):
+            return False
         self.counts.update((side, f"{side} {verdict}"))
         if verdict != ("refused" if side == "inside" else "passed"):
             self.mistakes.append(f"{verdict}: {kind} {side} {victim}\n{patch}")
+        return True
+
+    def _swallows(self, sample: Sample, edit: Splice, victim: Function) -> bool:
+        """Whether the language's parser accepts the edited file, and finds one namesake fewer."""
+        ask = getattr(self._suite, "reference_symbols", None)
+        if ask is None:
+            return False
+        found = []
+        for lines in (spliced(sample.lines, edit), sample.lines):
+            (self._root / sample.path).write_bytes("".join(lines).encode())
+            found.append(dict(ask(self._root, [sample.path])).get(sample.path))
+        after, before = found
+        if not (after and before):
+            return False
+        name = next((s.name for s in before if s.start_line == victim.lines.start + 1), None)
+        return sum(s.name == name for s in after) < sum(s.name == name for s in before)
 
     def _edit(self, sample: Sample, within: range, kinds: tuple) -> tuple[str, Splice | None]:
         for _ in range(100 if len(within) > 2 else 0):
@@ -221,8 +245,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--show", type=int, default=0, metavar="N", help="print N mistakes")
     options = parser.parse_args()
-    print("| Language | Trees | Inside, refused | Outside, passed | Pairs landed exactly |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| Language | Trees | Inside, refused | Outside, passed | Swallowed | Pairs landed |")
+    print("| --- | --- | --- | --- | --- | --- |")
     failed = False
     for label in options.labels or (x for x in LABELS if find_spec(f"benchmarks.conformance.{x}")):
         with tempfile.TemporaryDirectory() as scratch:
@@ -232,7 +256,8 @@ def main() -> None:
         n = trial.counts
         print(
             f"| {label} | {', '.join(trial.trees)} | {n['inside refused']} of {n['inside']} "
-            f"| {n['outside passed']} of {n['outside']} | {n['landed']} of {n['pairs']} |",
+            f"| {n['outside passed']} of {n['outside']} | {n['swallowed']} "
+            f"| {n['landed']} of {n['pairs']} |",
             flush=True,
         )
         if options.show:

@@ -28,12 +28,15 @@ _METHOD = '''\
         return {{"total": total, "skipped": skipped + {n}}}
 
 '''
+_CALLER = "from edited import Ledger\n\n\ndef run(ledger: Ledger):\n    ledger.step_6([])\n"
+_WARNED = "Changing a signature that claimed code calls"
 
 
 def _build(root: Path) -> None:
     subprocess.run(["git", "init", "-q", root], check=True)
     methods = "".join(_METHOD.format(n=n) for n in range(50))
     (root / "edited.py").write_text(f"class Ledger:\n{methods}")
+    (root / "caller.py").write_text(_CALLER)
     (root / "others").mkdir()
     names = [f"function_{n}" for n in range(_CLAIMS_EACH)]
     with Repository(root) as repository:
@@ -43,6 +46,7 @@ def _build(root: Path) -> None:
             repository.claim([f"{file}::{name}" for name in names], f"agent{number}", ttl=3600)
         repository.claim("edited.py::Ledger.step_1", "alice")
         repository.claim("edited.py::Ledger.step_2", "bob")
+        repository.claim("caller.py::run", "alice")
 
 
 def _cases(root: Path) -> dict[str, Command]:
@@ -69,6 +73,7 @@ def _cases(root: Path) -> dict[str, Command]:
             before=release_automatic_claim
         ),
         "Changing a signature": edit("limit: int = 5)"),
+        _WARNED: edit("limit: int = 6)"),
         "After the edit": edit("skipped + 2}", event="PostToolUse"),
         "A shell command": hook("Bash", {"command": "ls"}),
     }
@@ -83,7 +88,8 @@ def main() -> None:
         cases = _cases(root)
         for name, command in cases.items():
             # The hook exits 0 when it fails, too.
-            if said := command.run()[1]:
+            said = command.run()[1]
+            if ("calls it" not in str(said)) if name == _WARNED else said:
                 raise SystemExit(f"{name}: {said}")
         times = interleaved({"start": START, **cases}, _ROUNDS)
     start = times.pop("start")

@@ -1,5 +1,6 @@
 import pytest
 
+from metes.calls.graph import CallGraph
 from tests.edits.support import CART, TILL, Project, changed, codes, diff, refused
 
 TOTAL = "cart.py::Cart.total"
@@ -211,3 +212,67 @@ def test_a_change_at_the_end_of_a_very_long_signature_warns(tmp_path):
 
 def test_an_empty_owner_is_refused(project):
     refused("invalid_owner", project.check, project.patch(*BODY), " ")
+
+
+CLASS = "class K:\n    def __init__(self, a): ...\n    def run(self, b): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "edit", "warns"),
+    [
+        ({"user.py": "from k import K\ndef use(k: K):\n    k.run(1)\n"}, ", b", True),
+        ({"user.py": "from k import K as L\ndef use():\n    L(1)\n"}, ", a", True),
+        ({"user.py": "def use(): ...\n", "x.py": "from k import K\nK(1).run(1)\n"}, ", b", False),
+    ],
+    ids=["a claimed caller", "a constructor", "an unclaimed caller"],
+)
+def test_calls_to_a_method_are_resolved_only_near_claims(tmp_path, monkeypatch, files, edit, warns):
+    searches, search = [], CallGraph.callers_report
+    monkeypatch.setattr(CallGraph, "callers_report", lambda *a: searches.append(a) or search(*a))
+    with Project(tmp_path, {"k.py": CLASS, **files}) as project:
+        project.claim("user.py::use", "ann")
+        result = project.check(project.patch(edit, f"{edit}, c", path="k.py"), "bob")
+    assert len(result.warnings) == len(searches) == warns
+
+
+@pytest.mark.parametrize("held", ["cart.py::Cart.clear", "directory:."])
+def test_a_claimed_caller_in_the_same_file_is_warned_of(project, held):
+    project.edit("self.prices = []", "self.add(0)")
+    project.claim(held, "ann")
+    result = project.check(project.patch("self, price", "self, price, count"), "bob")
+    assert codes(result.warnings) == ["signature_changed"]
+
+
+def test_a_comment_that_ends_an_indented_body_belongs_to_it(project):
+    project.claim(TOTAL, "ann")
+    closing = project.patch("subtotal, 5)\n", "subtotal, 5)\n        # Untaxed.\n")
+    between = project.patch("subtotal, 5)\n", "subtotal, 5)\n\n    # Upkeep.\n")
+    assert project.check(closing, "ann", require_claim=True).ok
+    assert not project.check(closing, "bob").ok
+    assert project.check(between, "bob").ok
+
+
+@pytest.mark.parametrize(
+    ("edit", "ok"),
+    [
+        (("const {", 'const fs = require("fs");\nconst {'), True),
+        (("{ a }", "{ z, a }"), True),
+        (('"m"', '"n"'), False),
+        (("const {", 'const out = require("m").run();\nconst {'), False),
+    ],
+)
+def test_a_require_is_an_import_though_it_declares_names(tmp_path, edit, ok):
+    with Project(tmp_path, {"f.js": 'const { a } = require("m");\nfunction f() {}\n'}) as project:
+        patch = project.patch(*edit, path="f.js")
+        assert project.check(patch, "ann", require_claim=True).ok == ok
+        project.claim(["f.js::a", "f.js::z", "f.js::out"], "ann", new=True)
+        assert project.check(patch, "ann", require_claim=True).ok
+
+
+def test_a_function_hidden_by_an_error_is_not_taken_for_the_next(tmp_path):
+    method = "    /// Doc.\n    pub fn {}(n: u8) -> u8\n    {{\n        {}\n    }}\n"
+    text = f"impl K {{\n{method.format('one', 'n + 1')}\n{method.format('two', 'n + 2')}}}\n"
+    with Project(tmp_path, {"k.rs": text}) as project:
+        project.claim("k.rs::K.two", "ann")
+        for edit in (("pub fn one", "pubZ fn one"), ("n + 1", "{\n        n + 1")):
+            assert project.check(project.patch(*edit, path="k.rs"), "bob").ok

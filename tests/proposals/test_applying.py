@@ -225,3 +225,46 @@ def test_a_folder_that_has_become_a_symlink_is_not_written_through(project):
     (project.folder / "real").mkdir()
     os.symlink("real", project.folder / "lib")
     refused("symlink_path", project.accept, proposal)
+
+
+def test_a_symbol_is_moved_under_its_own_claim(tmp_path):
+    add = "    def add(self, price):\n        self.prices.append(price)\n"
+    move = (f"{add}\n", "", "prices = []\n", f"prices = []\n\n{add}")
+    landed = land_in_every_order(tmp_path, CART, {"Cart.add": move, "Cart.total": BODY})
+    assert landed == changed(CART, *move, *BODY)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "one", "other", "both"),
+    [
+        (
+            "f.py",
+            "from m import (\n    a,  # A.\n)\n",
+            ("A.\n", "A.\n    b,  # B.\n"),
+            ("A.\n", "A.\n    c,  # C.\n"),
+            ("A.\n", "A.\n    b,  # B.\n    c,  # C.\n"),
+        ),
+        (
+            "f.py",
+            "from m import a\n",
+            ("import a", "import a, b"),
+            ("import a", "import a, c  # noqa"),
+            ("import a", "import a, b, c  # noqa"),
+        ),
+        (
+            "f.go",
+            "package p\n\nvar v = 1\n",
+            ("var", 'import "os"\n\nvar'),
+            ("var", 'import (\n\t"io"\n\t"os"\n)\n\nvar'),
+            ("var", 'import (\n\t"io"\n\t"os"\n)\n\nvar'),
+        ),
+    ],
+    ids=["comments on names", "a comment on the line", "a single import and a group"],
+)
+def test_merged_imports_keep_their_comments_and_brackets(tmp_path, path, text, one, other, both):
+    for run, edits in enumerate(permutations((one, other))):
+        with Project(tmp_path / str(run), {path: text}) as project:
+            offers = [project.propose(project.patch(*edit, path=path), "ann") for edit in edits]
+            for offer in offers:
+                project.accept(offer.proposal.id)
+            assert project.text(path) == changed(text, *both)

@@ -132,9 +132,10 @@ def _missing_path(workspace: Workspace, resource: Resource) -> MetesError:
     moved = [path for path in paths if posixpath.basename(path) == name]
     alike = process.extract(resource.path, paths, scorer=fuzz.ratio, score_cutoff=60)
     best = list(dict.fromkeys([*moved, *(found[0] for found in alike)]))[: limits.SUGGESTIONS]
+    hint = f" A symbol is claimed as PATH::{name}." if resource.path.isidentifier() else ""
     return MetesError(
         "resource_not_found",
-        f"There is no {resource}. {_NEW}",
+        f"There is no {resource}. {_NEW}{hint}",
         suggestions=[str(Resource(resource.kind, path)) for path in best],
     )
 

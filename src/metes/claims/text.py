@@ -30,6 +30,7 @@ else:
 ANY_TEXT = "*"
 """The fingerprint of an edit's outcome that can't be foreseen."""
 
+_NEXT_LINE = re.compile(rb"(?:[ \t]*\n)+(?P<margin>[ \t]*)(?P<text>\S)[^\n]*")
 _SEARCHED_BYTES = 64 * 1024 * 1024
 """How much is hashed when looking for a recorded text in a file that doesn't parse."""
 
@@ -82,8 +83,8 @@ class FileText:
         end = data.find(b"\n", symbol.end - 1)
         end = len(data) if end < 0 else end
         if bisect_right(edges, symbol.end) < bisect_right(edges, end):
-            end = symbol.end
-        return start, end
+            return start, symbol.end
+        return start, self._with_closing_comments(symbol, end)
 
     def pieces(self, name: str) -> list[bytes]:
         """The text of each definition of a qualified name; with no name, of the whole file."""
@@ -116,6 +117,21 @@ class FileText:
         return Resource(
             "symbol", self.path, name, tuple(dict.fromkeys(within if found else self._homes(name)))
         )
+
+    def _with_closing_comments(self, symbol: Symbol, end: int) -> int:
+        """Where no token closes a block, comments indented as its body are its last lines."""
+        file, data = self.file, self.data
+        if not (file and file.language.indented_blocks):
+            return end
+        margin = symbol.start - data.rfind(b"\n", 0, symbol.start) - 1
+        after = bisect_right(self._edges, end)
+        next_symbol = self._edges[after] if after < len(self._edges) else len(data)
+        while line := _NEXT_LINE.match(data, end, next_symbol):
+            node = file.root.descendant_for_byte_range(*line.span("text"))
+            if len(line["margin"]) <= margin or not (node and "comment" in node.type):
+                break
+            end = line.end()
+        return end
 
     def _around(self, symbol: Symbol) -> list[str]:
         names = []

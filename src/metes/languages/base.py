@@ -59,6 +59,9 @@ class Language:
     """What a piece of a file needs before it in order to be read as code."""
     memberless_kinds: tuple[str, ...] = ()
     """Kinds of type whose methods are declared outside them, and so are claimed apart from them."""
+    constructor_names: tuple[str, ...] | None = None
+    """The members that a call to their class runs. Set only where every other member is called
+    by its own name, and can't be imported under another."""
 
     def dialect(self, path: str, raw: bytes) -> Language:
         """The variant that reads this file, where the extension or the content decides."""

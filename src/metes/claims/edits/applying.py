@@ -15,6 +15,8 @@ from metes.files.reader import is_missing
 from metes.files.writing import encode_like
 from metes.workspace import Workspace
 
+_NO_FILE = "there is no such file (a patch's paths start at the root)"
+
 
 class Patched(NamedTuple):
     """One file as a patch finds it and leaves it. None means that there is no such file."""
@@ -171,7 +173,7 @@ def _patched(
         if raw is None and file.hunks and not any(hunk.side(b"-") for hunk in file.hunks):
             return [Patched(target, None, _whole(file, b"+"))]
         if raw is None:
-            raise does_not_apply(target, "there is no such file")
+            raise does_not_apply(target, _NO_FILE)
         before, after = _sides(workspace, file, target, raw)
         restyled = before == after and _whole(file, b"-") != _whole(file, b"+")
         return [Patched(target, before, after, executable, restyled=restyled)]
@@ -180,7 +182,7 @@ def _patched(
     original, present = read_if_there(workspace, source), now(target)
     raw = present if original is None else original
     if raw is None:
-        raise does_not_apply(source, "there is no such file")
+        raise does_not_apply(source, _NO_FILE)
     before, after = _sides(workspace, file, source, raw)
     if present not in (None, after):
         raise does_not_apply(target, "it exists already")

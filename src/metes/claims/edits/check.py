@@ -76,7 +76,7 @@ class Check:
         self.touched = [found for edit in self.edits for found in verdict.touched_resources(edit)]
         self.violations: list[Finding] = []
         self.used: list[Hold] = []
-        """The editor's own write claims that the edits touch."""
+        """The editor's own write claims that the edits touch, or need as cover."""
         self._is_own: Ownership = lambda hold: False
         self._warnings: list[Finding] = []
         self._has_store = False
@@ -145,7 +145,11 @@ class Check:
     def _require_cover(self, desk: Desk, cover: list[Hold], others: list[Hold]) -> None:
         refused = {finding.resource for finding in self.violations}
         needed = list(verdict.uncovered(self.edits, cover))
-        ended = self._ended(desk) if needed else []
+        if not needed:
+            if any(hold not in self.used for hold in cover):
+                self.used += verdict.leaned_on(self.edits, self.used, cover)
+            return
+        ended = self._ended(desk)
         lost = {}
         for resource, is_new in needed:
             last = next((hold for hold in ended if contains(hold.resource, resource)), None)

@@ -81,8 +81,14 @@ def extends(old: bytes, new: bytes) -> bool:
 
 def with_facts(statement: bytes, model: bytes, wanted: set[Fact]) -> bytes | None:
     """`statement` with the `wanted` names of `model` added; None if it has no list for one."""
-    source = read_statement(model)
-    listed, expected = source.items, read_statement(statement).facts | wanted
+    source, facts = read_statement(model), read_statement(statement).facts
+    listed, expected = source.items, facts | wanted
+    if wanted and source.facts == expected and _comments(statement) <= _comments(model):
+        return model
+    if wanted and _is_line_list(model, listed) and b"\n" not in statement.strip():
+        # Names without commas between them need the brackets that only the model has.
+        unwanted = source.facts - expected
+        return None if unwanted else with_facts(model, statement, facts - source.facts)
     for index, item in enumerate(listed):
         if source.fact(item) in wanted:
             present = read_statement(statement).items
@@ -90,7 +96,7 @@ def with_facts(statement: bytes, model: bytes, wanted: set[Fact]) -> bytes | Non
             if not peers:
                 return None
             place = _place(item, peers, listed[:index], listed)
-            statement = _inserted(statement, item.text, peers, place)
+            statement = _inserted(statement, item.text, _remark(model, item), peers, place)
     return statement if read_statement(statement).facts == expected else None
 
 
@@ -103,16 +109,38 @@ def _place(item: Item, peers: list[Item], earlier: list[Item], listed: list[Item
     return place
 
 
-def _inserted(statement: bytes, name: bytes, peers: list[Item], place: int) -> bytes:
+def _inserted(statement: bytes, name: bytes, remark: bytes, peers: list[Item], place: int) -> bytes:
+    """The statement with one more name, laid out as its neighbour is. Comments keep their names."""
     peer = peers[max(place - 1, 0)]
     margin = statement[statement.rfind(b"\n", 0, peer.start) + 1 : peer.start]
-    if margin.strip():
-        separator = b", "
-    elif any(statement[each.end :].startswith(b",") for each in peers):
-        separator = b",\n" + margin
-    else:
-        separator = b"\n" + margin
+    line_end = (statement + b"\n").index(b"\n", peer.end)
+    tail = statement[peer.end : line_end]
+    if margin.strip() or tail.removesuffix(_remark(statement, peer)).strip(b", \t"):
+        at, listed = (peer.end, b", " + name) if place else (peer.start, name + b", ")
+        remark = b"" if remark.strip() in statement else remark
+        return statement[:at] + listed + statement[at:line_end] + remark + statement[line_end:]
+    comma = b"" if _is_line_list(statement, peers) else b","
     if not place:
-        return statement[: peer.start] + name + separator + statement[peer.start :]
-    at = statement.find(b"\n", peer.end) if separator.startswith(b"\n") else peer.end
-    return statement[:at] + separator + name + statement[at:]
+        line = name + comma + remark + b"\n" + margin
+        return statement[: peer.start] + line + statement[peer.start :]
+    lacking, closing = (b"", comma) if tail.startswith(b",") else (comma, b"")
+    line = b"\n" + margin + name + closing + remark
+    return statement[: peer.end] + lacking + tail + line + statement[line_end:]
+
+
+def _is_line_list(statement: bytes, items: list[Item]) -> bool:
+    """Whether it is a list of quoted paths in round brackets, one a line and without commas."""
+    has_commas = any(statement.startswith(b",", item.end) for item in items)
+    return (
+        not has_commas and all(item.text.endswith(b'"') for item in items) and b"(\n" in statement
+    )
+
+
+def _remark(statement: bytes, item: Item) -> bytes:
+    """The comment that ends the line right after a name, with the spaces before it."""
+    found = re.compile(rb",?([ \t]+(?:#|//)[^\n]*)").match(statement, item.end)
+    return found[1] if found else b""
+
+
+def _comments(statement: bytes) -> set[bytes]:
+    return {token[0] for token in re.finditer(_TOKEN, statement) if token["comment"]}

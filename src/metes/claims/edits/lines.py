@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from metes.claims.edits.edit import Version, indentation
 from metes.files.diffing import differing_runs
+from metes.languages.outline import FUNCTION_KINDS
 
 if TYPE_CHECKING:
     from metes.languages.outline import Symbol
@@ -28,7 +29,10 @@ def changed_lines(before: Version, after: Version) -> Iterator[list[Symbol]]:
                 if side is after and line in after.import_lines:
                     continue
                 text, symbol = side.lines[line], side.innermost[line]
-                if _is_reliable(side, symbol, lines) or other.is_broken:
+                if other.is_broken or (
+                    _is_reliable(side, symbol, lines)
+                    and not _reaches_back(symbol, lines, other, facing)
+                ):
                     chain = side.lineage(symbol)
                 else:
                     chain = other.lineage(_facing_symbol(other, facing)) or side.lineage(
@@ -37,7 +41,7 @@ def changed_lines(before: Version, after: Version) -> Iterator[list[Symbol]]:
                 # A diff may blame a line that merely equals one of the lines really changed.
                 if chain and chain[-1].qualified_name in intact:
                     continue
-                if text.strip() or (chain and chain[-1].kind in ("function", "method")):
+                if text.strip() or (chain and chain[-1].kind in FUNCTION_KINDS):
                     yield chain
         if not old and (
             chain := _appended_to(before, old.start, after.lines[new.start : new.stop])
@@ -50,6 +54,18 @@ def _is_reliable(side: Version, symbol: Symbol | None, changed: range) -> bool:
     if not side.is_broken:
         return True
     return symbol is not None and (symbol.verified or symbol.start_line - 1 in changed)
+
+
+def _reaches_back(symbol: Symbol | None, changed: range, other: Version, facing: range) -> bool:
+    """Whether its leading lines run up into what the side that parses gives to another function.
+
+    They do when an error has hidden that function, and left its doc comment to the next.
+    """
+    if not (symbol and symbol.leading_line <= changed.start < symbol.start_line - 1):
+        return False
+    above = other.lineage(other.innermost[facing.start - 1]) if facing.start else []
+    functions = {one.qualified_name for one in above if one.kind in FUNCTION_KINDS}
+    return not all(f"{symbol.qualified_name}.".startswith(f"{name}.") for name in functions)
 
 
 def _facing_symbol(side: Version, lines: range) -> Symbol | None:
@@ -70,4 +86,4 @@ def _appended_to(before: Version, place: int, added: list[bytes]) -> list[Symbol
     chain = before.lineage(before.innermost[place - 1])
     while chain and indentation(before.lines[chain[-1].start_line - 1]) >= indentation(first):
         chain.pop()
-    return chain if chain and chain[-1].kind in ("function", "method") else []
+    return chain if chain and chain[-1].kind in FUNCTION_KINDS else []

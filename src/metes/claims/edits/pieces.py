@@ -67,14 +67,21 @@ def _marked(
 ) -> Iterator[tuple[int, int, Symbol | None]]:
     children = version.children.get(scope, ())
     spans = [version.span(child) for child in children]
-    for child, (start, end) in zip(children, spans, strict=True):
-        yield max(start, low), min(end, high), child
+    names = [child.name_at for child in children]
     starts = [start for start, _ in spans]
+    imported: set[int] = set()
     for start, end in version.imports:
+        # An import such as `const fs = require("fs")` declares symbols, and stands for them.
+        bound = range(bisect_left(names, start), bisect_left(names, end))
         nearest = bisect_left(starts, end) - 1
-        if low <= start and end <= high and (nearest < 0 or spans[nearest][1] <= start):
+        if low <= start and end <= high and (bound or nearest < 0 or spans[nearest][1] <= start):
+            imported.update(bound)
             start, end = _with_its_line(version, start, end)
+            start = min([start, *(starts[n] for n in bound)])
             yield max(start, low), min(end, high), None
+    for n, (start, end) in enumerate(spans):
+        if n not in imported:
+            yield max(start, low), min(end, high), children[n]
 
 
 def _with_its_line(version: Version, start: int, end: int) -> tuple[int, int]:

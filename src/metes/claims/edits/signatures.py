@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from metes import limits
-from metes.claims.desk import Ownership, open_desk
+from metes.claims.desk import Desk, Ownership, open_desk
 from metes.claims.edits.edit import FileEdit, Version
 from metes.claims.resources import Resource, contains
 from metes.claims.text import read_text
 from metes.errors import MetesError
+from metes.files.reader import is_missing
 from metes.languages.outline import FUNCTION_KINDS, Symbol
 from metes.results.edits import Finding
+from metes.store.ledger import claims as rows
 from metes.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -33,6 +36,9 @@ def signature_warnings(
     with open_desk(workspace, write=False) as desk:
         if desk.is_alone(is_own):
             return []
+        changed = [one for one in changed if _may_reach_others(desk, *one, is_own)]
+    if not changed:
+        return []
     from metes.calls.graph import CallGraph
     from metes.languages.resolver import Definition
 
@@ -55,6 +61,34 @@ def signature_warnings(
             # A warning is advice, so a tree that can't be searched must not stop the edit.
             continue
     return list(warnings.values())
+
+
+def _may_reach_others(desk: Desk, edit: FileEdit, name: str, is_own: Ownership) -> bool:
+    """False for a method that no file with another owner's claim mentions, which spares a search.
+
+    A function or a constructor is never ruled out so, since it may be called by any name.
+    """
+    before = edit.before
+    symbol = before.definitions[name][0]
+    constructors = before.file.language.constructor_names if before.file else None
+    is_method = symbol.kind in FUNCTION_KINDS and symbol.name != symbol.bare_name
+    if not is_method or constructors is None or symbol.bare_name in constructors:
+        return True
+    word = symbol.bare_name.encode()
+
+    def may_call(path: str) -> bool:
+        if path == edit.path:
+            mentions = re.findall(re.escape(word) + rb"(?!\w)", before.data)
+            return len(mentions) > len(before.definitions[name])
+        try:
+            raw = before.text.workspace.read(path)
+        except MetesError as error:
+            return not is_missing(error)
+        # A name has other bytes in UTF-16, and in any encoding if it isn't ASCII.
+        return word in raw or b"\0" in raw or not word.isascii()
+
+    suspects = filter(may_call, rows.claimed_paths(desk.tx))
+    return any(not is_own(hold) for path in suspects for hold in desk.last_known([path]))
 
 
 def _changed_names(edit: FileEdit) -> Iterator[str]:

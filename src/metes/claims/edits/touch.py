@@ -93,8 +93,7 @@ class _Comparison:
 
     def _in_scope(self, old_scope: Symbol | None, new_scope: Symbol | None) -> Iterator[Change]:
         before, after = self._before, self._after
-        old = [piece for piece in cut(before, old_scope) if piece.name not in self._held]
-        new = [piece for piece in cut(after, new_scope) if piece.name not in self._held]
+        old, new = self._unheld(before, old_scope), self._unheld(after, new_scope)
         pairs = pair(old, new)
         same = {m: n for n, m in pairs.items() if old[m].text == new[n].text}
         kept, moved = set(pairs.values()), displaced(pairs)
@@ -122,6 +121,20 @@ class _Comparison:
             ):
                 beside = new[n].symbol or (new[n - 1].symbol if n else None)
                 yield Change(_unit(after.lineage(beside or new_scope)), "spacing")
+
+    def _unheld(self, version: Version, scope: Symbol | None) -> list[Piece]:
+        """The pieces, without held symbols and the imports that declare one."""
+        held = [
+            s.name_at for s in version.children.get(scope, ()) if s.qualified_name in self._held
+        ]
+        return [
+            piece
+            for piece in cut(version, scope)
+            if piece.name not in self._held
+            and not (
+                piece.is_import and any(0 <= at - piece.start < len(piece.text) for at in held)
+            )
+        ]
 
     def _opens(self, piece: Piece) -> bool:
         """Whether to look for the change among the symbol's members."""

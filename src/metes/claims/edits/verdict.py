@@ -49,6 +49,20 @@ def uncovered(edits: Sequence[FileEdit], own: Sequence[Hold]) -> Iterator[tuple[
                 yield resource_in(edit, name), name not in edit.before.definitions
 
 
+def leaned_on(
+    edits: Sequence[FileEdit], touched: Sequence[Hold], own: Sequence[Hold]
+) -> list[Hold]:
+    """The untouched claims that the edits still need as cover: a symbol is moved or respaced."""
+    if not any(uncovered(edits, touched)):
+        return []
+    spare = [hold for hold in own if hold not in touched]
+    for hold in list(spare):
+        others = [other for other in spare if other is not hold]
+        if not any(uncovered(edits, [*touched, *others])):
+            spare = others
+    return spare
+
+
 def touched_resources(edit: FileEdit) -> list[Resource]:
     """The symbols whose own text changes, and the file if anything else does."""
     found = changes(edit)

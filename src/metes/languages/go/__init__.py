@@ -21,6 +21,7 @@ class Go(Language):
     label = "go"
     grammar = ("tree_sitter_go", "language")
     memberless_kinds = ("struct", "type")
+    constructor_names = ()
 
     def declarations(self, root: Node, data: bytes) -> Iterable[Declaration]:
         return declarations(root, data)

@@ -21,6 +21,7 @@ class Python(Language):
     label = "python"
     grammar = ("tree_sitter_python", "language")
     indented_blocks = True
+    constructor_names = ("__init__", "__new__", "__post_init__")
 
     def declared_encoding(self, raw: bytes) -> str | None:
         """The coding comment of PEP 263: on line 1, or on line 2 if line 1 holds no code."""

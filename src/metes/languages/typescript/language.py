@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -18,8 +19,11 @@ if TYPE_CHECKING:
 _TEST_FOLDERS = frozenset({"__tests__", "__test__", "__mocks__", "test", "tests", "e2e"})
 _TEST_MARKS = frozenset({"test", "spec", "test-d", "e2e-spec", "cy"})
 
+_REQUIRE = rb"""require\(\s*["'][^"']*["']\s*\)(?:\.[\w$]+)*"""
+
 
 class EcmaScript(Language):
+    constructor_names = ("constructor",)
     separators = ("#",)
 
     def is_test(self, path: str) -> bool:
@@ -69,4 +73,4 @@ def _is_import(statement: Node, data: bytes) -> bool:
         return statement.type in ("import_statement", "import_alias")
     declarators = (node for node in statement.named_children if node.type == "variable_declarator")
     values = (declarator.child_by_field_name("value") for declarator in declarators)
-    return all(value and data.startswith(b"require(", value.start_byte) for value in values)
+    return all(value and re.fullmatch(_REQUIRE, data[slice(*value.byte_range)]) for value in values)

@@ -82,6 +82,12 @@ def unended_near(tx: Transaction, paths: Iterable[str]) -> list[ClaimRow]:
     return sorted(found.values(), key=lambda row: row.token)
 
 
+def claimed_paths(tx: Transaction) -> list[str]:
+    """Each file and folder that has an unended claim."""
+    found = tx.run(f"SELECT DISTINCT path FROM claims WHERE project = ? AND {LIVE}", tx.project)
+    return [tx.root_path(path) for (path,) in found]
+
+
 def some_unexpired(tx: Transaction, limit: int) -> list[ClaimRow]:
     return _select(tx, f"{LIVE} AND expires_at > ? LIMIT ?", tx.now, limit)
 
