@@ -229,3 +229,29 @@ def test_mermaid_keeps_a_path_as_text(tmp_path):
         '    n1["a#91;b#93;#35;#59;#96;.go::g"]',
         "    n0 --> n1",
     ]
+
+
+def test_a_local_alias_is_not_sought_in_other_files(tmp_path, monkeypatch):
+    project = '''
+        # file: lib.py
+        def work():
+            """Does the work as value requires."""
+        shared = work
+        def run():
+            value = work
+            value()
+        # file: user.py
+        from lib import shared
+        shared()
+        # file: unrelated.py
+        value = 1
+    '''
+    texts = []
+    parse = parsing.parse_source
+    monkeypatch.setattr(
+        parsing, "parse_source", lambda *given: texts.append(given[1].data) or parse(*given)
+    )
+    with Repository(write_files(tmp_path, project)) as repository:
+        callers = repository.get_callers("lib.py::work").callers
+    assert [(call.file, call.line) for call in callers] == [("lib.py", 6), ("user.py", 2)]
+    assert len(texts) == 2

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from metes.calls.aliases import MOST_NAMES, aliases_in
 from metes.calls.linker import Linker, calling_symbol
 from metes.languages.parsing import SourceFile
 from metes.languages.resolver import CallSite, Definition
@@ -11,8 +12,6 @@ from metes.search.mentions import word_pattern
 _UNKNOWN_SHOWN = 10
 _LOOKUPS = 50
 """Each look for a call goes down from the file's root, so past this many one sweep is cheaper."""
-_NAMES_SOUGHT = 64
-"""Aliases can have aliases, and each costs a scan of the tree."""
 
 
 class CallerSearch:
@@ -105,10 +104,11 @@ class CallerSearch:
                 if resolver is None:
                     self._unread.add(file.path)
                     continue
-                for alias in resolver.aliases(file, name):
-                    if alias not in names and len(names) < _NAMES_SOUGHT:
+                aliases = aliases_in(file, name, resolver)
+                for alias in aliases.shared:
+                    if alias not in names and len(names) < MOST_NAMES:
                         names.append(alias)
-                for spelling in {name, *resolver.local_aliases(file, name)}:
+                for spelling in aliases.private:
                     yield from ((file, site) for site in self._sites_spelled(file, spelling))
 
     def _sites_spelled(self, file: SourceFile, word: str) -> Iterator[CallSite]:

@@ -134,7 +134,7 @@ def bracketed_builtin(attempt: Attempt) -> Iterator[Rewrite]:
 
 def labels_at_the_end(attempt: Attempt) -> Iterator[Insertion]:
     """Two labels with no statement after them."""
-    for found in attempt.matches_near_errors(rb"\b\w+:\s*\w+:(?=\s*\})"):
+    for found in attempt.matches(rb"\b\w++:\s*(?!default\b)\w+:(?=\s*\})"):
         yield Insertion(found.end(), b";")
 
 
