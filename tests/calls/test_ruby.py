@@ -133,3 +133,54 @@ def test_macros_and_nameless_classes_hide_inherited_methods():
           end
         end
     """)
+
+
+def test_constants_are_sought_in_the_bodies_around_them_first():
+    check_calls("""
+        # file: a.rb
+        class Item; end
+        module Taxes
+          def rate; end
+        end
+        module Shop
+          class Item; end
+          class Base
+            class Item; end
+            class Line; end
+          end
+          class Cart < Base
+            module Taxes
+              def rate; end
+            end
+            include Taxes
+            def fill
+              Item.new  # -> a.rb::Shop.Item
+              Line.new  # -> a.rb::Shop.Base.Line
+              rate  # -> a.rb::Shop.Cart.Taxes.rate
+            end
+          end
+        end
+        class Shop::Till
+          def fill
+            Item.new  # -> a.rb::Item
+          end
+        end
+    """)
+
+
+def test_a_name_is_a_variable_from_its_binding_to_the_end_of_its_block():
+    check_calls("""
+        # file: a.rb
+        class Cart
+          def total; end
+          def pay
+            total  # -> a.rb::Cart.total
+            each do |total|
+              total  # -> nothing
+            end
+            total  # -> a.rb::Cart.total
+            total = 1
+            total  # -> nothing
+          end
+        end
+    """)

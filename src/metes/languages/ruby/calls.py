@@ -84,6 +84,27 @@ class RubyResolver(ScopedResolver):
             return self._methods(place.file, own, name, _self_is_class(place.file, call.node))
         return self.table(place.file).get((name,))
 
+    def first_scope(self, place: Place, name: str, beside: Scope | None) -> Scope | None:
+        """Ruby asks the bodies around a constant, then the innermost one's ancestors, then the top.
+
+        `class A::B` doesn't put `A` among them.
+        """
+        file = place.file
+        bodies = (one for one in self.symbols_around(place) if one.kind in self.type_kinds)
+        paths = (self.path_of(Definition(file, body)) for body in bodies)
+        nesting = [scope for path in paths if (scope := self.scope_named(file, path))]
+        asked = [(self.own_members, scope) for scope in nesting]
+        asked += [(self.inherited, scope) for scope in nesting[:1]]
+        for ask, scope in (*asked, (self.own_members, Scope(()))):
+            path = (*scope.path, name)
+            if beside and beside.path in (scope.path, path):
+                continue
+            if found := ask(file, scope, name):
+                return self.scope_of(file, found)
+            if self.is_namespace(file, path):
+                return Scope(path)
+        return None
+
     def bases(self, part: Definition) -> Iterable[Path | None]:
         return (path for word, path in _ancestry(part) if word != "extend")
 
@@ -119,11 +140,17 @@ class RubyResolver(ScopedResolver):
     def _linked(self, scope: Scope, word: str) -> Sequence[Scope | None]:
         """What a class includes, prepends, extends or inherits, in order of precedence."""
         return [
-            self.scope_written(Place(part.file, part.symbol.name_at), path, scope) if path else None
+            self._ancestor(scope, part, word, path) if path else None
             for part in scope.parts
             for written, path in reversed(list(_ancestry(part)))
             if written == word
         ]
+
+    def _ancestor(self, scope: Scope, part: Definition, word: str, path: Path) -> Scope | None:
+        """A mixin is named inside the body, so it may be one of the class's own constants."""
+        is_own = word != "<" and self.own_members(part.file, scope, path[0])
+        place = Place(part.file, part.symbol.name_at)
+        return self.scope_written(place, path, None if is_own else scope)
 
     @lazy(frozenset())
     def _named_by_macros(self, scope: Scope) -> frozenset[str]:

@@ -1,5 +1,7 @@
 """Telling a bare call from a local variable, which Ruby spells alike."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from metes.languages.nodes import text_of
@@ -28,32 +30,49 @@ _BINDING_PARENTS = frozenset(
         "parenthesized_pattern",
     ]
 )
+_BLOCKS = ("block", "do_block", "lambda")
 _NOT_CALLS = ("alias", "undef", "setter")
+
+
+class _Body:
+    def __init__(self) -> None:
+        self.variables: dict[str, list[range]] = {}
+        """Where each name is a variable: from a binding to the end of the block around that."""
+        self.uses: list[tuple[Node, bool]] = []
+        """Each with whether it is in a heredoc, whose text may lie past the end of its block."""
+
+    def bind(self, name: str, start: int, end: int) -> None:
+        self.variables.setdefault(name, []).append(range(start, end))
+
+    def calls(self, data: bytes) -> Iterator[int]:
+        for node, in_heredoc in self.uses:
+            spans = self.variables.get(text_of(node, data), ())
+            if not any(in_heredoc or node.start_byte in span for span in spans):
+                yield node.start_byte
 
 
 def bare_calls(file: SourceFile) -> frozenset[int]:
     """Where an identifier that stands alone is a call, because no variable has its name."""
-    bodies: list[tuple[set[str], list[Node]]] = [(set(), [])]
-    pending = [(file.root, bodies[0])]
+    bodies = [_Body()]
+    pending = [(file.root, bodies[0], len(file.data), False)]
     while pending:
-        parent, body = pending.pop()
+        parent, body, end, in_heredoc = pending.pop()
         if parent.type in BODIES:
-            bodies.append(body := (set(), []))
-        body[0].update(_names_bound_in_text(parent, file.data))
+            bodies.append(body := _Body())
+        elif parent.type in _BLOCKS:
+            end = parent.end_byte
+        in_heredoc = in_heredoc or parent.type == "heredoc_body"
+        for name in _names_bound_in_text(parent, file.data):
+            body.bind(name, parent.start_byte, end)
         for index, node in enumerate(parent.children):
             field = parent.field_name_for_child(index) if node.type == "identifier" else ""
             if field == "":
-                pending.append((node, body))
+                pending.append((node, body, end, in_heredoc))
             elif _binds(parent, field):
-                body[0].add(text_of(node, file.data))
+                body.bind(text_of(node, file.data), node.start_byte, end)
             elif field not in ("method", "name") and parent.type not in _NOT_CALLS:
-                body[1].append(node)
-    return frozenset(
-        node.start_byte
-        for bound, uses in bodies
-        for node in uses
-        if text_of(node, file.data) not in bound
-    )
+                body.uses.append((node, in_heredoc))
+    return frozenset(offset for body in bodies for offset in body.calls(file.data))
 
 
 def _binds(parent: Node, field: str | None) -> bool:

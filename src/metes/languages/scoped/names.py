@@ -122,9 +122,9 @@ class Names(Resolver):
         found = self.declared(viewer, path)
         if found is None:
             return None
-        return self._scope_of(viewer, found) if found else Scope(path)
+        return self.scope_of(viewer, found) if found else Scope(path)
 
-    def _scope_of(self, viewer: SourceFile, found: Sequence[Definition]) -> Scope | None:
+    def scope_of(self, viewer: SourceFile, found: Sequence[Definition]) -> Scope | None:
         kinds = self.type_kinds | self.extension_kinds
         if any(target.symbol.kind not in kinds for target in found):
             return None
@@ -183,18 +183,19 @@ class Names(Resolver):
         self, place: Place, written: Path, beside: Scope | None = None
     ) -> Scope | None:
         """The type or namespace that a dotted name means. `beside` is left out of the search."""
-        scope = self._first_scope(place, written[0], beside) if written[0] else Scope(())
+        scope = self.first_scope(place, written[0], beside) if written[0] else Scope(())
         for name in written[1:]:
             if scope is None:
                 break
             found = self.members(place.file, scope, name)
             if found:
-                scope = self._scope_of(place.file, found)
+                scope = self.scope_of(place.file, found)
             else:
                 scope = None if scope.is_type else Scope((*scope.path, name))
         return scope
 
-    def _first_scope(self, place: Place, name: str, beside: Scope | None) -> Scope | None:
+    def first_scope(self, place: Place, name: str, beside: Scope | None) -> Scope | None:
+        """What the first part of a dotted name means."""
         for rank in self.lookup_order(place, name):
             found: dict[Definition, None] = {}
             namespaces = set()
@@ -203,16 +204,16 @@ class Names(Resolver):
                 if beside and beside.path in (scope.path, path):
                     continue
                 found.update(dict.fromkeys(self.members(place.file, scope, wanted) or ()))
-                if not found and not scope.is_type and self._is_namespace(place.file, path):
+                if not found and not scope.is_type and self.is_namespace(place.file, path):
                     namespaces.add(path)
             if found:
-                return self._scope_of(place.file, list(found))
+                return self.scope_of(place.file, list(found))
             if namespaces:
                 return Scope(namespaces.pop()) if len(namespaces) == 1 else None
         return None
 
     @lazy(False)
-    def _is_namespace(self, viewer: SourceFile, path: Path) -> bool:
+    def is_namespace(self, viewer: SourceFile, path: Path) -> bool:
         files = (viewer, *self.files_declaring(viewer, path))
         return any(path in self._prefixes(file) for file in files)
 
