@@ -72,12 +72,13 @@ class CallerSearch:
     def _search_constructions(self, target: Definition, depth: int) -> None:
         resolver = self._linker.resolver(target.file)
         built = resolver.constructed_by(target) if resolver else None
-        for file, site in self._sites_named(built) if built else ():
-            reached = [found.symbol_id for found in self._linker.resolve(file, site).targets]
-            if built and built.symbol_id in reached:
-                run = self._linker.constructor_run(file, site)
-                if not run.targets or target.symbol_id in [one.symbol_id for one in run.targets]:
-                    self._add(file, site, target.symbol_id, depth, run.resolution == "exact")
+        for cls in [built, *resolver.heirs(built, target)] if resolver and built else ():
+            for file, site in self._sites_named(cls):
+                reached = [found.symbol_id for found in self._linker.resolve(file, site).targets]
+                if cls.symbol_id in reached:
+                    run = self._linker.constructor_run(file, site)
+                    if not run.targets or target.symbol_id in [it.symbol_id for it in run.targets]:
+                        self._add(file, site, target.symbol_id, depth, run.resolution == "exact")
 
     def _add(self, file: SourceFile, site: CallSite, called: str, depth: int, exact: bool) -> None:
         symbol = calling_symbol(file, site.name_at)

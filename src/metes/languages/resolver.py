@@ -104,6 +104,10 @@ class Resolver:
         """The class whose construction runs `target`, if that is a constructor."""
         return None
 
+    def heirs(self, cls: Definition, constructor: Definition) -> Iterable[Definition]:
+        """The subclasses whose construction runs this constructor of `cls`, for want of another."""
+        return ()
+
     def constructor_run(self, file: SourceFile, site: CallSite) -> Link:
         """Which constructor a call to a class runs. `UNKNOWN` leaves each of them possible."""
         return UNKNOWN

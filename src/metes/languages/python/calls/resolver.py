@@ -121,6 +121,14 @@ class PythonResolver(Resolver):
             return Definition(target.file, holder) if holder.kind == "class" else None
         return None
 
+    def heirs(self, cls: Definition, constructor: Definition) -> Iterable[Definition]:
+        base = self._ask.scopes(cls.file).definitions.get(cls.symbol.start)
+        name = constructor.symbol.bare_name.encode()
+        headers = self._subclasses.descending(cls.symbol.bare_name)
+        for other in self._deriving(base, headers) if base else ():
+            if constructor in self._link(self._ask.members.of(Instance(other), name)).targets:
+                yield from _exact(other, dispatched=False).targets
+
     def _link(self, callee: Value) -> Link:
         link = self._links.get(callee)
         if link is None:

@@ -59,6 +59,11 @@ class Subclasses:
             if path.lower().endswith((".py", ".pyi")):
                 self._read(path, project.text(path) or "")
 
+    def descending(self, cls: str) -> list[Header]:
+        """The classes that may derive from one called `cls`."""
+        family = self._family(cls)
+        return [header for header in self._headers if not family.isdisjoint(header.bases)]
+
     def overriding(self, cls: str, method: str) -> list[Header]:
         """The classes that may derive from one called `cls`, and may have another `method`."""
         own, mixed = self._defining.get(method, []), self._mixing_in.get(method, [])
@@ -73,10 +78,9 @@ class Subclasses:
     def assigning(self, cls: str, name: str) -> list[Header]:
         """Like `overriding`, for a member that is a variable."""
         family = self._family(cls)
-        heirs = [header for header in self._headers if not family.isdisjoint(header.bases)]
         return self.overriding(cls, name) + [
             header
-            for header in heirs
+            for header in self.descending(cls)
             if header.may_assign(name)
             or any(
                 mixin.may_assign(name)

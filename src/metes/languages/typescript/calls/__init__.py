@@ -10,6 +10,7 @@ from metes.languages.parsing import SourceFile
 from metes.languages.resolver import CallSite, Definition, Link, Project, Resolver
 from metes.languages.typescript.calls import aliases, sites
 from metes.languages.typescript.calls.checker import Checker
+from metes.languages.typescript.calls.heirs import heirs_of
 from metes.languages.typescript.calls.modules import LABELS
 from metes.languages.typescript.calls.overrides import Overrides
 from metes.languages.typescript.calls.targets import Targets
@@ -45,3 +46,6 @@ class TypeScriptResolver(Resolver):
         if symbol.bare_name != "constructor" or symbol.parent < 0:
             return None
         return Definition(file, file.outline.symbols[symbol.parent])
+
+    def heirs(self, cls: Definition, constructor: Definition) -> Iterable[Definition]:
+        return heirs_of(self._targets, cls)
