@@ -27,7 +27,7 @@ def hook_path(root: Root) -> str:
     found = git_output(top, "rev-parse", "--git-path", "hooks") if top else None
     if found is None:
         raise SetupError(
-            "not_a_repository",
+            "not_a_git_repository",
             f"git finds no repository at {root.path}. Install git, and run `git init` there.",
         )
     return os.path.normpath(os.path.join(top, os.fsdecode(found.rstrip(b"\r\n")), "pre-commit"))
