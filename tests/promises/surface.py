@@ -58,7 +58,7 @@ def cli_facts():
     (commands,) = (one for one in actions if isinstance(one, argparse._SubParsersAction))
     for name, parser in commands.choices.items():
         yield f"cli {name}"
-        for action in parser._actions:
+        for action in (one for one in parser._actions if one.help != argparse.SUPPRESS):
             for spelling in set(action.option_strings or [action.dest]) - {"-h", "--help"}:
                 yield f"cli {name} takes {spelling}"
                 yield from (f"cli {name} takes {spelling} {one}" for one in action.choices or ())
