@@ -5,6 +5,7 @@ For symbols:
     SYMBOL_TREES: Sequence[Corpus]
     def reference_symbols(root: Path, paths: list[str]) -> ReferenceSymbols
     COMPARE_KINDS = False  # Optional: compare names and lines only.
+    NEEDS_HEADERS = True  # Optional: the reference can't judge a file apart from its tree.
 
 Without `reference_symbols`, the harness reports the share of files that parse cleanly. For calls:
 

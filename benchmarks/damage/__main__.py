@@ -1,7 +1,8 @@
 """Make seeded damaging edits to real files, and count what is still served rightly.
 
 An edit that leaves the file valid is no damage, and another is drawn. Where Metes sees no error,
-the language's own parser decides that, so an error that Metes misses counts against it.
+the language's own parser decides that, so an error that Metes misses counts against it. C and C++
+are not asked: a lone file lacks its headers, so their compiler would reject every edit.
 """
 
 import argparse
@@ -53,10 +54,13 @@ def _trials(files: Iterator[SourceFile], random: Random) -> Iterator[Trial]:
                 yield Trial(damage.__name__, edit, file.path, damaged.data, noticed, verdict)
 
 
+def _has_referee(label: str) -> bool:
+    suite = import_module(f"benchmarks.conformance.{label}")
+    return hasattr(suite, "reference_symbols") and not getattr(suite, "NEEDS_HEADERS", False)
+
+
 def _really_broken(subject: Subject, unnoticed: list[Trial]) -> list[Trial]:
     """Those that the language's own parser rejects."""
-    if not hasattr(subject.suite, "reference_symbols"):
-        return []
     named = {f"{index}/{Path(trial.path).name}": trial for index, trial in enumerate(unnoticed)}
     with tempfile.TemporaryDirectory() as scratch:
         for name, trial in named.items():
@@ -76,7 +80,7 @@ def _damaging(label: str, count: int, seed: int) -> list[Trial]:
         (noticed if trial.noticed else unnoticed).append(trial)
         if len(noticed) == count:
             break
-    return noticed + _really_broken(subjects[0], unnoticed)
+    return noticed + _really_broken(subjects[0], unnoticed) if _has_referee(label) else noticed
 
 
 def _show(trial: Trial, keep: Path, number: int) -> None:
@@ -109,7 +113,8 @@ def main() -> int:
                 options.keep.mkdir(parents=True, exist_ok=True)
                 _show(trial, options.keep, number)
         exact = share(sums["all"] - sums["lost"], sums["all"])
-        counts = f"{len(trials):,} | {sums['missed']} | {sums['wrong']} | {sums['all']:,}"
+        missed = sums["missed"] if _has_referee(label) else "n/a"
+        counts = f"{len(trials):,} | {missed} | {sums['wrong']} | {sums['all']:,}"
         print(f"| {label} | {counts} | {exact} | {share(sums['verified'], sums['all'])} |")
         failed |= bool(sums["wrong"])
     return int(failed)

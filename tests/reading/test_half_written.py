@@ -44,3 +44,58 @@ def test_both_sides_of_a_conflict_are_served_but_not_verified(project):
 def test_code_inside_a_string_that_lost_a_quote_is_not_verified():
     file = parsed("a.py", 'A = """\ndef quoted(): ...\n"""\nB = \ndef hidden(): ...\n"""\n')
     assert [symbol.name for symbol in file.outline.symbols if symbol.verified] in ([], ["A"])
+
+
+def served(path, source):
+    symbols = parsed(path, source).outline.symbols
+    return {one.qualified_name: (one.start_line, one.last_line, one.verified) for one in symbols}
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.kt", '@Suppress("x\nclass Cart {\n  fun add() {}\n}\n'),
+        ("a.swift", "@\nclass Cart {\n  func add() {}\n}\n"),
+        ("a.cs", "[Serial\nclass Cart {\n  void add() {}\n}\n"),
+    ],
+)
+def test_a_half_typed_annotation_does_not_hide_its_class(path, source):
+    assert served(path, source) == {"Cart": (2, 4, False), "Cart.add": (3, 3, False)}
+
+
+def test_a_parameter_in_a_broken_header_does_not_take_in_the_body():
+    found = served("a.kt", "class Cart(val size: Int) : Base\n  fun add() {}\n}\n")
+    assert (found["Cart.size"], found["Cart.add"]) == ((1, 1, False), (2, 2, False))
+
+
+def test_a_loose_quote_does_not_make_code_of_a_later_heredoc():
+    source = """
+        require "stock
+        class Cart
+          def help
+            <<-EOF
+        Say "add" to add.
+        def quoted
+            EOF
+          end
+
+          def add = puts("added")
+        end
+    """
+    assert served("a.rb", source) == {
+        "Cart": (2, 11, True),
+        "Cart.help": (3, 8, True),
+        "Cart.add": (10, 10, True),
+    }
+
+
+def test_an_import_without_its_name_spoils_nothing_below():
+    source = "import a.B\nimport \nimport a.C\nimport a.D\n\nclass Cart {\n  fun add() {}\n}\n"
+    assert served("a.kt", source) == {"Cart": (6, 8, True), "Cart.add": (7, 7, True)}
+
+
+@pytest.mark.parametrize("path", ["a.c", "a.cpp"])
+@pytest.mark.parametrize("half", ["name", "int", "static int fresh"])
+@pytest.mark.parametrize("below", ["struct cart {};", "typedef int cart;", "int cart() {}"])
+def test_a_few_abandoned_words_are_no_part_of_the_next_declaration(path, half, below):
+    assert served(path, f"{half}\n\n{below}\n")["cart"] == (3, 3, True)

@@ -9,5 +9,6 @@ from benchmarks.conformance.c.trees import CALL_TREES, SYMBOL_TREES
 __all__ = ["CALL_TREES", "COMPARE_KINDS", "SYMBOL_TREES", "reference_calls", "reference_symbols"]
 
 COMPARE_KINDS = False
+NEEDS_HEADERS = True
 reference_symbols = partial(listings, language="c")
 reference_calls = partial(resolved_calls, language="c")

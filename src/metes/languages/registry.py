@@ -35,6 +35,8 @@ REGISTRATIONS = (
 )
 LABELS = tuple(entry.label for entry in REGISTRATIONS)
 EXTENSIONS = {ending: entry.label for entry in REGISTRATIONS for ending in entry.extensions}
+_LAUNCHERS = ("env", "npx", "bunx")
+"""Programs that only find and start the one named after them."""
 _INTERPRETERS = {name: entry.label for entry in REGISTRATIONS for name in entry.interpreters}
 
 
@@ -50,7 +52,7 @@ def script_label(raw: bytes) -> str | None:
         return None
     for word in raw[2:256].partition(b"\n")[0].decode("latin-1").split():
         program = word.rpartition("/")[2]
-        if program != "env" and not re.match(r"-|\w+=", word):
+        if program not in _LAUNCHERS and not re.match(r"-|\w+=", word):
             return _INTERPRETERS.get(program.rstrip("0123456789."))
     return None
 

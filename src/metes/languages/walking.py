@@ -1,4 +1,7 @@
-"""Helpers for finding declarations in languages whose bodies are in braces."""
+"""Helpers for the walks that find declarations."""
+
+import re
+from bisect import bisect_left
 
 from tree_sitter import Node
 
@@ -12,6 +15,16 @@ _SEARCHED_BYTES = 4096
 """A longer node is entered unsearched, so deep nesting doesn't scan the same text over and over."""
 
 _SHORT_VALUE_BYTES = 80
+
+
+class Hints:
+    """Where the words that start a declaration occur, so that a walk can pass over the rest."""
+
+    def __init__(self, pattern: bytes, data: bytes) -> None:
+        self._offsets = [*(found.start() for found in re.finditer(pattern, data)), len(data) + 1]
+
+    def any_in(self, node: Node) -> bool:
+        return self._offsets[bisect_left(self._offsets, node.start_byte)] < node.end_byte
 
 
 def may_hold_braces(node: Node, data: bytes) -> bool:

@@ -30,9 +30,11 @@ def match(
 
 def dotted(name: str, language: Language | None) -> str:
     """The name with a dot for each separator."""
+    stem = name.rstrip("/=")  # A slash that no name follows is an operator.
+    operator = name[len(stem) :]
     for separator in ("::", "/", *(language.separators if language else ())):
-        name = name.replace(separator, ".")
-    return name.lstrip(".")
+        stem = stem.replace(separator, ".")
+    return stem.lstrip(".") + operator
 
 
 def _by_rules(symbols: Sequence[Symbol], name: str, by_name: bool) -> list[Symbol]:

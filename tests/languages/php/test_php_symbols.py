@@ -34,7 +34,7 @@ def test_kinds_and_lines():
         class Cart 8 15
         property Cart.lines 10 10
         method Cart.__construct 11 11
-        property id 11 11
+        property Cart.id 11 11
         method Cart.total 12 14
         function helper 16 16
     """

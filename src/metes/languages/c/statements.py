@@ -32,6 +32,7 @@ _STARTERS = ACCESS | {"template", "namespace", "typedef", "using", "}"}
 """No macro before one of these belongs to it."""
 _OPENING_WORDS = (BUILTIN_TYPES | SPECIFIERS | TAGS | {"class", "template"}) - QUALIFIERS
 _MAKERS = ("DECLARE_", "DEFINE_", "IMPLEMENT_")
+_ABANDONED_WORDS = 4
 
 Form = Literal["declaration", "function", "scope", "close", "macro", "label"]
 
@@ -168,6 +169,8 @@ class Cutter:
             return self._code.indent(token.start) <= self._code.indent(tokens[0].start)
         if not self._code.braces_balance and self._opens_scope(tokens):
             return True
+        if self._is_abandoned(tokens, token):
+            return True
         if has_value:
             is_word = last.is_name and last.text != "new" and not last.may_be_macro
             return is_word or last.text[0] in '0123456789"{'
@@ -175,6 +178,16 @@ class Cutter:
             return False
         is_call = looks_like_attribute(tokens[-2].text) or not has_type(tokens[:-2])
         return not (is_call or self._old_style_body([*tokens, token], token.end))
+
+    def _is_abandoned(self, tokens: list[Token], after: Token) -> bool:
+        """Whether the tokens are a few words, left unfinished in a paragraph of their own."""
+        last = tokens[-1]
+        return (
+            len(tokens) <= _ABANDONED_WORDS
+            and self._code.line_breaks(last, after) > 1
+            and (last.text in BUILTIN_TYPES or (last.is_name and not last.may_be_macro))
+            and all(token.text.isidentifier() and token.text != "template" for token in tokens)
+        )
 
     def _holds_statements(self, braces: Token) -> bool:
         return braces.is_unclosed or self._code.text.find(";", braces.start, braces.end) >= 0

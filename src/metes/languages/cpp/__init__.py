@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from metes.files.source import Source
 from metes.languages import c
 from metes.languages.base import Language
 from metes.languages.c.language import C
@@ -30,9 +31,10 @@ class Cpp(C):
 
     def dialect(self, path: str, raw: bytes) -> Language:
         """A `.h` file is C unless its code shows otherwise."""
-        if not path.endswith(".h") or _CPP_HEADER.search(raw) or _ONLY_CPP.search(mask(raw).code):
+        if not path.lower().endswith(".h"):
             return self
-        return c.LANGUAGE
+        data = Source(raw).data
+        return self if _CPP_HEADER.search(data) or _ONLY_CPP.search(mask(data).code) else c.LANGUAGE
 
     def resolver(self, project: Project) -> Resolver:
         from metes.languages.cpp.calls import CppResolver

@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 _TOP_LEVEL = ("_declaration", "package_clause", "comment")
+_MAY_FOLLOW = {
+    "package_clause": {"comment"},
+    "import_declaration": {"comment", "package_clause", "import_declaration"},
+}
 _COMMA_LISTS = ("argument_list", "parameter_list", "literal_value")
 
 
@@ -14,9 +18,14 @@ def faults(root: Node, data: bytes) -> list[int]:
 
 
 def _statements_outside_functions(root: Node) -> Iterator[int]:
+    """And a `package` or an `import` below other code, as pasting a snippet leaves it."""
+    above: set[str] = set()
     for node in root.named_children:
-        if not node.type.endswith(_TOP_LEVEL) or node.type == "short_var_declaration":
+        kind = node.type
+        is_late = kind in _MAY_FOLLOW and not above <= _MAY_FOLLOW[kind]
+        if is_late or not kind.endswith(_TOP_LEVEL) or kind == "short_var_declaration":
             yield node.start_byte
+        above.add(kind)
 
 
 def _missing_commas(root: Node, data: bytes) -> Iterator[int]:

@@ -9,12 +9,17 @@ from tree_sitter import Node
 from metes.languages.repairing import lineages
 
 _KEYWORD = rb"(?<![\w`$:\x80-\xff])(?:class|fun|interface|object|val|var)(?![\w\x80-\xff])"
+_BARE_IMPORT = rb"(?m)^import[ \t]*$"
 _DECLARATIONS = ("function_declaration", "property_declaration")
 _NAMES = ("identifier", "variable_declaration")
 
 
 def faults(root: Node, data: bytes) -> Iterator[int]:
     """A keyword that was read as a name, and two names where a declaration takes one."""
+    for found in re.finditer(_BARE_IMPORT, data):
+        node = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        if node and node.type in ("identifier", "import"):
+            yield found.start()
     keywords = [found.span() for found in re.finditer(_KEYWORD, data)]
     for span, lineage in zip(keywords, lineages(root, (at for at, _ in keywords)), strict=True):
         token, parent = lineage[-1], lineage[-2:][0]

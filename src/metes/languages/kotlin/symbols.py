@@ -87,7 +87,7 @@ def _entry(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
 def _function(node: Node, data: bytes, inside: Inside) -> Iterator[Found]:
     if name := node.child_by_field_name("name") or child(node, "constructor", "init"):
         kind = "method" if inside.among_members else "function"
-        body = start_of(child(node, "function_body", "block", "constructor_delegation_call"))
+        body = start_of(child(node, "function_body", "block"))
         found = Found(name_of(name, data), name.start_byte, kind, body, minor=name.type == "init")
         yield _placed(found, node, data, inside)
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Php(Language):
     label = "php"
     grammar = ("tree_sitter_php", "language_php")
-    separators = ("\\", "->")
+    separators = ("\\", "->", ".$")
     opening = b"<?php\n"
 
     def declared_encoding(self, raw: bytes) -> str | None:

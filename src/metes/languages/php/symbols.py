@@ -1,7 +1,6 @@
 """PHP's declarations."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from tree_sitter import Node
 
 from metes.languages.base import Declaration
 from metes.languages.nodes import attached_above, first_doc_line, one_line, text_of
+from metes.languages.walking import Hints
 
 TYPE_KINDS = {
     "class_declaration": "class",
@@ -33,16 +33,14 @@ class _Context(NamedTuple):
 
 
 def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
-    hints = [match.start() for match in re.finditer(_HINT, data)]
-    hints.append(len(data) + 1)
+    hints = Hints(_HINT, data)
     pending = [(root, _Context())]
     while pending:
         parent, context = pending.pop()
         children = parent.named_children
         members = parent.type in _MEMBER_LISTS
         for index, node in enumerate(children):
-            is_plain = hints[bisect_left(hints, node.start_byte)] >= node.end_byte
-            if is_plain and not members and node.type not in _MEMBER_LISTS:
+            if not (members or hints.any_in(node) or node.type in _MEMBER_LISTS):
                 continue
             inner = (
                 _Context(context.namespace, "", True) if node.type == "anonymous_class" else context
@@ -75,7 +73,7 @@ def _declared(node: Node, data: bytes, context: _Context) -> Iterator[Declaratio
         found = _named(node, name, kind, data, context)
         if kind == "method":
             yield found._replace(container=context.container, minor=context.anonymous)
-            yield from _promoted_properties(node, data)
+            yield from _promoted_properties(node, data, context.container)
         else:
             yield found
     elif node.type == "namespace_definition" and name and name.named_children:
@@ -88,12 +86,13 @@ def _declared(node: Node, data: bytes, context: _Context) -> Iterator[Declaratio
             yield found._replace(container=context.container, minor=True, encloses=False)
 
 
-def _promoted_properties(method: Node, data: bytes) -> Iterator[Declaration]:
+def _promoted_properties(method: Node, data: bytes, container: str) -> Iterator[Declaration]:
     parameters = method.child_by_field_name("parameters")
     for node in parameters.named_children if parameters else ():
         name = node.child_by_field_name("name")
         if node.type == "property_promotion_parameter" and name:
-            yield _named(node, name, "property", data, _Context())._replace(minor=True)
+            found = _named(node, name, "property", data, _Context())
+            yield found._replace(container=container, minor=True)
 
 
 def _value_names(node: Node, data: bytes) -> Iterator[tuple[Node, str]]:

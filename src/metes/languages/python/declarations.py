@@ -20,6 +20,8 @@ from metes.languages.python.syntax import (
 # Two patterns, because one that starts with a literal is searched for many times faster.
 _DEF = re.compile(rb"def[\s\\]")
 _CLASS = re.compile(rb"class[\s\\]")
+_FILE_HEADER = r"#!|#.*coding[:=]"
+"""Comments in the first two lines that are about the file, not about the code below."""
 _COMMENT = ("comment",)
 
 
@@ -79,7 +81,10 @@ def _may_define(data: bytes, start: int, end: int) -> bool:
 
 
 def _leading(statements: list[Node], index: int, data: bytes) -> int:
-    return statements[attached_above(statements, index, _COMMENT, data)].start_byte
+    first = attached_above(statements, index, _COMMENT, data)
+    while first < min(index, 2) and re.match(_FILE_HEADER, text_of(statements[first], data)):
+        first += 1
+    return statements[first].start_byte
 
 
 def _definition(node: Node, name: Node, leading: int, container: str, data: bytes) -> Declaration:

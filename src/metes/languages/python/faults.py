@@ -12,6 +12,7 @@ from keyword import iskeyword
 from tree_sitter import Node
 
 from metes.languages.nodes import text_of
+from metes.languages.python.arguments import misplaced_arguments
 from metes.languages.python.syntax import CLAUSES, CONTROL, DEFINITIONS, EXTRAS, parts
 
 _COMPOUND = CONTROL | CLAUSES | DEFINITIONS | {"decorated_definition"}
@@ -47,7 +48,8 @@ _PYTHON_2_TOKENS = (
 
 
 def find_faults(root: Node, data: bytes) -> list[int]:
-    return sorted({*_Layout(root, data).faults(), *_python_2_tokens(root, data)})
+    layout = _Layout(root, data).faults()
+    return sorted({*layout, *_python_2_tokens(root, data), *misplaced_arguments(root, data)})
 
 
 class _Layout:

@@ -78,7 +78,9 @@ def starred_expression(attempt: Attempt) -> Iterator[Rewrite]:
             if _is_starred_annotation(statement, index) or (
                 not _is_name(following) and _may_be_starred(statement, index, has_comma)
             ):
-                yield token.start, b" "
+                # At the start of a statement, a blank would add to its indentation.
+                opens = not index and attempt.data.startswith((b"*(", b"*["), token.start)
+                yield token.start, following.text + b" " if opens else b" "
 
 
 def expression_as_annotation(attempt: Attempt) -> Iterator[Rewrite]:

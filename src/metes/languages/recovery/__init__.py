@@ -18,6 +18,7 @@ from metes.languages.checking import Checked, Checker
 from metes.languages.grammars import OutOfTime
 from metes.languages.recovery.conflicts import Conflict, find_conflicts, without_conflicts
 from metes.languages.recovery.layout import code_lines, has_open_quote
+from metes.languages.recovery.quotes import tree_without_loose_quote
 from metes.languages.recovery.salvage import salvage
 from metes.languages.recovery.search import Findings, Search, Span
 
@@ -89,8 +90,9 @@ def _search(checker: Checker, data: bytes, failed: Checked) -> Findings:
     texts = [data[damage.start : damage.end] for damage in first.damage]
     if not any(map(_may_be_misread, texts)):
         return first
-    second = Search(checker, data, code_lines(data, language, None)).run()
-    return min(first, second, key=lambda found: sum(d.end - d.start for d in found.damage))
+    roots = [None, *tree_without_loose_quote(checker, data, failed)]
+    others = [Search(checker, data, code_lines(data, language, root)).run() for root in roots]
+    return min(first, *others, key=lambda found: sum(d.end - d.start for d in found.damage))
 
 
 def _may_be_misread(damage: bytes) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from metes.languages.base import Declaration
 from metes.languages.checking import Checker
 from metes.languages.nodes import one_line
-from metes.languages.recovery.layout import header_line, indented_runs
-from metes.languages.recovery.search import Damage
+from metes.languages.recovery.layout import Line, blocks, header_line, indented_runs
+from metes.languages.recovery.search import Damage, blank
 
 _CLOSERS = (b"}\n", b"})\n", b")\n", b"end\n")
 _CUTS = 3
@@ -28,19 +28,23 @@ def salvage(checker: Checker, data: bytes, damage: Damage) -> tuple[list[Declara
     first = header_line(data, damage.lines)
     runs = [run for run in indented_runs(damage.lines) if run[0].start > first.start]
     body = (runs[-1][0].start, runs[-1][-1].end) if runs else (first.end, first.end)
-    before = head + data[damage.start : first.start]
+    decorators = data[damage.start : first.start]
+    # A decorator may be what is broken.
+    befores = dict.fromkeys((head + decorators, head + blank(decorators)))
     header, footer = data[first.start : body[0]], data[body[1] : damage.end]
     filler = checker.language.stand_in(b" " * (first.indent + 1) + b"x\n")
-    header, footer = next(
+    before, header, footer = next(
         (
-            mended
+            (before, *mended)
             for mended in _mended(header, footer, checker.language.indented_blocks)
+            for before in befores
             if checker.accepts(before, mended[0], filler, mended[1], tail)
         ),
-        (header, footer),
+        (head + decorators, header, footer),
     )
     body_at = len(before) + len(header)
-    last = damage.start + len(data[damage.start : damage.end].rstrip())
+    last = _code_end(data, damage.lines)
+    block_end = _code_end(data, blocks(data, damage.lines)[0])
 
     def original(offset: int) -> int:
         if offset < body_at:
@@ -50,13 +54,16 @@ def salvage(checker: Checker, data: bytes, damage: Damage) -> tuple[list[Declara
     found: dict[int, Declaration] = {}
     inside = data[body[0] : body[1]]
     for text in (before + header + part + footer + tail for part in (inside, filler)):
-        for declared in checker.language.declarations(checker.check(text).tree.root_node, text):
+        every = checker.language.declarations(checker.check(text).tree.root_node, text)
+        own = [declared for declared in every if declared.start >= len(head)]
+        outermost = min((declared.start for declared in own), default=0)
+        for declared in own:
             start, name_at = original(declared.start), original(declared.name_at)
-            if declared.start >= len(head) and name_at < last and name_at not in found:
-                opens_block = name_at < first.end
+            if name_at < last and name_at not in found:
+                opens_block = name_at < first.end and declared.start == outermost
                 found[name_at] = declared._replace(
                     start=start,
-                    end=last if opens_block else max(original(declared.end), name_at + 1),
+                    end=block_end if opens_block else max(original(declared.end), name_at + 1),
                     name_at=name_at,
                     signature=one_line(data, start, first.end)
                     if opens_block
@@ -65,6 +72,10 @@ def salvage(checker: Checker, data: bytes, damage: Damage) -> tuple[list[Declara
                     listed=None,
                 )
     return list(found.values()), error
+
+
+def _code_end(data: bytes, lines: list[Line]) -> int:
+    return lines[-1].start + len(data[lines[-1].start : lines[-1].end].rstrip())
 
 
 def _mended(header: bytes, footer: bytes, indented: bool) -> Iterator[tuple[bytes, bytes]]:

@@ -1,7 +1,6 @@
 """Ruby's declarations. Any expression can hold one, so the walk follows the keywords."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from tree_sitter import Node
 
 from metes.languages.base import Declaration
 from metes.languages.nodes import first_doc_line, one_line, starts_line, text_of
+from metes.languages.walking import Hints
 
 _HINT = rb"\b(?:def|class|module|alias|attr|define_|[A-Z]\w*+\s*+(?:\|\|)?(?:=[^=~>]|,.*=))"
 """A node without a match holds no declaration."""
@@ -33,14 +33,13 @@ class _Context(NamedTuple):
 
 
 def declarations(root: Node, data: bytes) -> Iterator[Declaration]:
-    hints = [match.start() for match in re.finditer(_HINT, data)]
-    hints.append(len(data) + 1)
+    hints = Hints(_HINT, data)
     pending = [(root, _Context())]
     while pending:
         parent, context = pending.pop()
         children = parent.named_children
         for index, node in enumerate(children):
-            if hints[bisect_left(hints, node.start_byte)] >= node.end_byte:
+            if not hints.any_in(node):
                 continue
             inner = context
             for found in _declared(node, data, context):

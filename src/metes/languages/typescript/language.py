@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
 from metes.languages.typescript.declarations import VISITORS
+from metes.languages.typescript.faults import find_faults
 from metes.languages.typescript.walk import Walk
 
 if TYPE_CHECKING:
@@ -20,11 +21,22 @@ _TEST_FOLDERS = frozenset({"__tests__", "__test__", "__mocks__", "test", "tests"
 _TEST_MARKS = frozenset({"test", "spec", "test-d", "e2e-spec", "cy"})
 
 _REQUIRE = rb"""require\(\s*["'][^"']*["']\s*\)(?:\.[\w$]+)*"""
+_LONE_EXPORT = (
+    rb"(?m)^([ \t]*export)\n(?=[ \t]*(?:abstract|async|class|const|declare|default|enum"
+    rb"|function|interface|let|namespace|type|var)[\s*])"
+)
 
 
 class EcmaScript(Language):
     constructor_names = ("constructor",)
-    separators = ("#",)
+    separators = (".prototype.", "#")
+
+    def prepare(self, data: bytes) -> bytes:
+        """The grammars take an `export` that ends its line for a name, and a statement."""
+        return re.sub(_LONE_EXPORT, rb"\1 ", data) if b"export\n" in data else data
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return find_faults(root, data)
 
     def is_test(self, path: str) -> bool:
         *folders, name = path.lower().split("/")
