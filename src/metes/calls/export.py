@@ -86,7 +86,7 @@ class _Reader:
     def _described(self, link: Link, name: str) -> list[_Target]:
         """Most calls repeat another's answer, and a shared list is pickled only once a batch."""
         places = [(file.path, symbol.name_at) for file, symbol in link.targets]
-        key = (link.resolution, link.dispatched, *(places or [name]))
+        key = (link.resolution, link.dispatched, name, *places)
         if key not in self._answers:
             self._answers[key] = self._targets(link) or [(name, link.resolution, None, None, None)]
         return self._answers[key]
