@@ -3,11 +3,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from metes.claims.edits.applying import apply_patch
 from metes.claims.edits.edit import FileEdit, Version
-from metes.claims.edits.patch import read_patch
 from metes.errors import MetesError
 from metes.files.root import Root
+from metes.proposals.bases import patched_files
 from metes.proposals.merging import merge
 from metes.workspace import Workspace
 from tests.edits.support import diff
@@ -77,7 +76,7 @@ def test_a_stale_patch_is_placed_rightly_or_not_at_all(tmp_path):
         (tmp_path / "m.py").write_bytes(render(made[1:], *layout).encode())
         patch = diff(render([], *layout), render(made[:1], *layout), "m.py")
         try:
-            [file] = apply_patch(workspace, read_patch(patch.encode()), to_write=True)
+            [file] = patched_files(workspace, patch.encode(), to_write=True)
         except MetesError:
             return
         expected = render(made, *layout).encode()

@@ -27,12 +27,12 @@ class Edits(RepositoryBase):
         With `require_claim`, all that it changes must also lie in the owner's own write claims.
         """
         from metes.claims.agents import check_owner, ownership
-        from metes.claims.edits.applying import apply_patch
         from metes.claims.edits.check import check_edits
-        from metes.claims.edits.patch import patch_bytes, read_patch
+        from metes.claims.edits.patch import patch_bytes
+        from metes.proposals.bases import patched_files
 
         name, workspace = check_owner(owner), self._workspace(repo)
-        files = apply_patch(workspace, read_patch(patch_bytes(patch)), to_write=False)
+        files = patched_files(workspace, patch_bytes(patch), to_write=False)
         edits = [file.edit(workspace) for file in files]
         return check_edits(
             workspace,

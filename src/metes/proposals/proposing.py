@@ -5,10 +5,10 @@ import os
 from metes import limits
 from metes.claims.agents import ownership
 from metes.claims.desk import Desk, open_desk
-from metes.claims.edits.applying import Patched, apply_patch
+from metes.claims.edits.applying import Patched
 from metes.claims.edits.check import Check
-from metes.claims.edits.patch import read_patch
 from metes.errors import UsageError
+from metes.proposals.bases import patched_files
 from metes.proposals.plan import Plan, encode_plan
 from metes.proposals.records import public
 from metes.proposals.refusals import refusal, require_valid_syntax
@@ -35,7 +35,7 @@ def propose(workspace: Workspace, patch: bytes, owner: str, summary: str) -> Pro
 
 
 def _changed_files(workspace: Workspace, patch: bytes) -> list[Patched]:
-    files = apply_patch(workspace, read_patch(patch), to_write=True)
+    files = patched_files(workspace, patch, to_write=True)
     changed = [file for file in files if file.before != file.after or file.executable is not None]
     if not changed:
         raise UsageError(

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import posixpath
+from collections.abc import Callable
 from typing import NamedTuple
 
 from metes.claims.edits.edit import FileEdit, Version
@@ -38,7 +39,13 @@ class Patched(NamedTuple):
         )
 
 
-def apply_patch(workspace: Workspace, files: list[FilePatch], to_write: bool) -> list[Patched]:
+Sides = Callable[[Workspace, FilePatch, str, bytes], tuple[bytes, bytes]]
+"""Given a patch's part, a path and that file's bytes: the file without the changes, and with."""
+
+
+def apply_patch(
+    workspace: Workspace, files: list[FilePatch], to_write: bool, sides: Sides
+) -> list[Patched]:
     """What the patch makes of the files as they are now, whether or not they have it already.
 
     With `to_write`, whatever couldn't be written safely is refused.
@@ -51,7 +58,7 @@ def apply_patch(workspace: Workspace, files: list[FilePatch], to_write: bool) ->
         )
         if to_write:
             _refuse_unwritable(file, target)
-        for patched in _patched(workspace, file, source, target, results):
+        for patched in _patched(workspace, file, source, target, results, sides):
             if earlier := results.get(patched.path):
                 executable = (
                     earlier.executable if patched.executable is None else patched.executable
@@ -148,7 +155,12 @@ def _from_top(workspace: Workspace, name: str) -> str:
 
 
 def _patched(
-    workspace: Workspace, file: FilePatch, source: str, target: str, earlier: dict[str, Patched]
+    workspace: Workspace,
+    file: FilePatch,
+    source: str,
+    target: str,
+    earlier: dict[str, Patched],
+    sides: Sides,
 ) -> list[Patched]:
     def now(path: str) -> bytes | None:
         return earlier[path].after if path in earlier else read_if_there(workspace, path)
@@ -174,7 +186,7 @@ def _patched(
             return [Patched(target, None, _whole(file, b"+"))]
         if raw is None:
             raise does_not_apply(target, _NO_FILE)
-        before, after = _sides(workspace, file, target, raw)
+        before, after = sides(workspace, file, target, raw)
         restyled = before == after and _whole(file, b"-") != _whole(file, b"+")
         return [Patched(target, before, after, executable, restyled=restyled)]
 
@@ -183,7 +195,7 @@ def _patched(
     raw = present if original is None else original
     if raw is None:
         raise does_not_apply(source, _NO_FILE)
-    before, after = _sides(workspace, file, source, raw)
+    before, after = sides_in(workspace, file, source, raw)
     if present not in (None, after):
         raise does_not_apply(target, "it exists already")
     gone = [Patched(source, before, None)] if renames else []
@@ -218,11 +230,11 @@ def _whole(file: FilePatch, sign: bytes) -> bytes:
     return b"".join(line for hunk in file.hunks for line in hunk.side(sign))
 
 
-def _sides(workspace: Workspace, file: FilePatch, path: str, raw: bytes) -> tuple[bytes, bytes]:
+def sides_in(workspace: Workspace, file: FilePatch, path: str, raw: bytes) -> tuple[bytes, bytes]:
     """The file's bytes without the part's changes, and with them."""
     version = Version(workspace, path, raw)
     encoding = version.source.encoding
-    known_made = _is_result(file, raw)
+    known_made = is_blob(raw, file.blobs[1])
     # `git diff` keeps the file's encoding, but a patch that travelled as text is UTF-8.
     codecs = ["utf-8"] if encoding.is_wide else list(dict.fromkeys(["utf-8", encoding.codec]))
     if not _is_utf8(_whole(file, b"-") + _whole(file, b"+")):
@@ -239,12 +251,11 @@ def _sides(workspace: Workspace, file: FilePatch, path: str, raw: bytes) -> tupl
             return before, after
 
 
-def _is_result(file: FilePatch, raw: bytes) -> bool:
-    """Whether git's `index` line names this very content as the outcome."""
-    wanted = file.headers.get("index", "").partition("..")[2].partition(" ")[0]
+def is_blob(raw: bytes, wanted: str) -> bool:
+    """Whether this is the content that git knows by an ID, which may be cut short."""
     blob = b"blob %d\0%s" % (len(raw), raw)
     digests = (hashlib.sha1(blob, usedforsecurity=False), hashlib.sha256(blob))
-    return len(wanted) >= 7 and any(each.hexdigest().startswith(wanted) for each in digests)
+    return bool(wanted) and any(each.hexdigest().startswith(wanted) for each in digests)
 
 
 def _is_utf8(raw: bytes) -> bool:

@@ -50,6 +50,12 @@ class FilePatch:
         self.hunks: list[Hunk] = []
 
     @property
+    def blobs(self) -> tuple[str, str]:
+        """Git's IDs for the content before and after; empty where the patch doesn't give them."""
+        found = re.match(r"([0-9a-f]{7,64})\.\.([0-9a-f]{7,64})", self.headers.get("index", ""))
+        return (found[1], found[2]) if found else ("", "")
+
+    @property
     def mode(self) -> str:
         """The mode that git gives the file, where the patch sets one."""
         return self.headers.get("new mode") or self.headers.get("new file mode", "")
