@@ -232,8 +232,10 @@ def test_workspaces_themes_and_what_is_not_there(shop, tmp_path, page, complaint
     view = page.locator("#view")
     with serving(shop, "--repo", f"bare={tmp_path / 'bare'}") as server:
         page.goto(f"{server.url}/#/file?id=long.py")
+        view.locator("[data-number='200']").scroll_into_view_if_needed()
         button(page, "Show more lines").click()
         expect(view.locator("[data-number]")).to_have_count(252)
+        expect(view.locator("[data-number='200']")).to_be_in_viewport()
         page.goto(f"{server.url}/#/symbol?id=long.py::twin")
         expect(section(page, "Definitions").get_by_role("link")).to_have_count(2)
         page.goto(f"{server.url}/#/symbol?id=shop/cart.py::discont")

@@ -1,5 +1,7 @@
 // Building elements. Strings only ever become text nodes, so no name or source is read as markup.
 
+const NUMBERS = new Intl.NumberFormat("en");
+
 export const byId = (id) => document.getElementById(id);
 
 /** An element. `on…` attributes are listeners; false, null and undefined are left out. */
@@ -15,22 +17,33 @@ export function h(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** Give `box` this content, unless it has it already. The keyboard keeps its place. */
+/** Give `box` this content. What is unchanged stays, and so do the focus and any scrolling. */
 export function refill(box, ...content) {
   const fresh = [...h("div", {}, content).childNodes];
-  const old = box.childNodes;
-  if (fresh.length === old.length && fresh.every((node, i) => node.isEqualNode(old[i]))) return;
-  const focused = box.contains(document.activeElement) ? document.activeElement : null;
-  box.replaceChildren(...fresh);
-  if (!focused || focused === box) return;
-  const twin = [...box.querySelectorAll(focused.tagName)].find(
-    (one) => keyOf(one) === keyOf(focused),
+  const old = [...box.childNodes];
+  const changed = fresh.flatMap((node, index) =>
+    node.isEqualNode(old[index] ?? null) ? [] : index,
   );
-  (twin ?? box.closest("[tabindex]"))?.focus({ preventScroll: true });
+  if (!changed.length && fresh.length === old.length) return;
+
+  const focused = box.contains(document.activeElement) && document.activeElement;
+  const scrolled = [...box.querySelectorAll("[data-scrolls]")].map((one) => [
+    one,
+    { top: one.scrollTop, left: one.scrollLeft },
+  ]);
+  if (fresh.length === old.length)
+    for (const index of changed) old[index].replaceWith(fresh[index]);
+  else box.replaceChildren(...fresh);
+
+  const twinOf = (gone) =>
+    [...box.querySelectorAll(gone.tagName)].find((one) => keyOf(one) === keyOf(gone));
+  for (const [one, position] of scrolled) if (!one.isConnected) twinOf(one)?.scrollTo(position);
+  if (focused && !focused.isConnected) {
+    (twinOf(focused) ?? box.closest("[tabindex]"))?.focus({ preventScroll: true });
+  }
 }
 
-export const counted = (count, noun) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${NUMBERS.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 const isPresent = (value) => value !== false && value !== null && value !== undefined;
 

@@ -3,6 +3,12 @@
 import { h } from "./dom.js";
 
 const CLOCK_TOLERANCE_MS = 5000;
+const IN_FULL = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "medium" });
+const IN_BRIEF = new Intl.DateTimeFormat([], {
+  weekday: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
 let skew = 0;
 
 /** The `Date` header is coarse and a little late, so only a clock that is well off is corrected. */
@@ -21,8 +27,14 @@ const WORDINGS = {
 export const ago = (moment) => clock(moment, "ago");
 export const timeLeft = (moment) => clock(moment, "left");
 
+/** A message from the server, with its timestamps as the user's clock would show them. */
+export const withLocalTimes = (text) =>
+  text.replace(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g, (stamp) =>
+    Date.parse(stamp) ? IN_BRIEF.format(new Date(stamp)) : stamp,
+  );
+
 function clock(moment, wording) {
-  const title = new Date(moment).toLocaleString();
+  const title = IN_FULL.format(new Date(moment));
   return tick(h("time", { datetime: moment, title, "data-wording": wording }));
 }
 

@@ -55,8 +55,9 @@ export class Atlas {
     this.#outline(this.#outlines.known.keys());
   }
 
-  #outline(paths) {
+  async #outline(paths) {
     for (const path of paths) this.#tree.setSymbols(path, this.#outlines.known.get(path));
+    await this.#zoom.rest;
     this.#schedule();
   }
 

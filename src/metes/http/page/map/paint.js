@@ -4,7 +4,17 @@ import { COLOURS, lookOf } from "../owners.js";
 import { HEADER } from "./layout.js";
 import { PIN_HEIGHT } from "./marks.js";
 
-const PARTS = ["folder", "subfolder", "file", "symbol", "text", "label", "surface", "on-owner"];
+const PARTS = [
+  "page",
+  "folder",
+  "subfolder",
+  "file",
+  "symbol",
+  "text",
+  "label",
+  "surface",
+  "on-owner",
+];
 const WASH = 0.42;
 /** A claim on all that is in view would otherwise drown it. */
 const FAINT_WASH = 0.12;
@@ -23,7 +33,7 @@ export class Painter {
 
   constructor(canvas) {
     this.#canvas = canvas;
-    this.#pen = canvas.getContext("2d");
+    this.#pen = canvas.getContext("2d", { alpha: false });
   }
 
   /** A canvas can't read `light-dark()`, so each colour is tried on the element and read back. */
@@ -50,8 +60,15 @@ export class Painter {
     this.#canvas.height = Math.round(top.height * scale);
     this.#pen.scale(scale, scale);
     this.#pen.textBaseline = "middle";
+    this.#pen.fillStyle = this.#colours.page;
+    this.#pen.fillRect(0, 0, top.width + 1, top.height + 1);
     const drawn = top.node.type === "directory" ? cells.slice(1) : cells;
-    for (const cell of drawn) this.#fill(cell, this.#colours[shadeOf(cell)]);
+    for (const cell of drawn) {
+      const shade = shadeOf(cell);
+      this.#fill(cell, this.#colours[shade]);
+      // No folder's shade lies around these to show their edges.
+      if (shade === "file" && cell.depth <= 1) this.#outline(cell, this.#colours.subfolder, [], 1);
+    }
     for (const mark of marks) this.#mark(mark);
     const held = new Set(marks.filter((mark) => mark.isExact).map((mark) => mark.cell));
     for (const cell of cells) {

@@ -2,8 +2,6 @@
 // pictures, so nothing is drawn while they move.
 
 const TIMING = { duration: 280, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
-/** Beyond this a picture is only a blur. */
-const MOST_SCALE = 12;
 const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Zoom {
@@ -15,21 +13,31 @@ export class Zoom {
     this.#ghost = ghost;
   }
 
-  /** Call `paint`, and move from the scene `before` to the scene `after`. */
+  /** Settles when nothing is moving. */
+  get rest() {
+    return Promise.allSettled(this.#ghost.getAnimations().map((motion) => motion.finished));
+  }
+
+  /** Call `paint`, and move from the scene `before` to the scene `after` if one holds the other. */
   pass(before, after, paint) {
     const [from, to] = [before.cells[0], after.cells[0]];
     const inner = before.byKey.get(to.node.path);
     const outer = after.byKey.get(from.node.path);
-    if (wantsStillness.matches || !this.#picture.width || !this.#picture.height) return paint();
+    const isEmpty = !this.#picture.width || !this.#picture.height;
+    if (wantsStillness.matches || isEmpty || !(inner || outer)) return paint();
     this.#ghost.width = this.#picture.width;
     this.#ghost.height = this.#picture.height;
-    this.#ghost.getContext("2d").drawImage(this.#picture, 0, 0);
+    this.#ghost.getContext("2d", { alpha: false }).drawImage(this.#picture, 0, 0);
     paint();
-    let [arrival, departure] = ["none", "none"];
-    if (inner) [arrival, departure] = [shrunkTo(inner, from), grownFrom(inner, from)];
-    else if (outer) [arrival, departure] = [grownFrom(outer, to), shrunkTo(outer, to)];
+    const [arrival, departure] = inner
+      ? [shrunkTo(inner, from), grownFrom(inner, from)]
+      : [grownFrom(outer, to), shrunkTo(outer, to)];
+    const map = this.#picture.parentElement;
+    map.dataset.zoom = inner ? "in" : "out";
     this.#picture.animate({ transform: [arrival, "none"] }, TIMING);
-    this.#ghost.animate({ transform: ["none", departure], opacity: [1, 0] }, TIMING);
+    this.#ghost.animate({ transform: ["none", departure] }, TIMING).onfinish = () => {
+      if (!this.#ghost.getAnimations().length) delete map.dataset.zoom;
+    };
   }
 }
 
@@ -42,8 +50,8 @@ function shrunkTo(cell, whole) {
 
 /** The transform that makes `cell` fill the view. */
 function grownFrom(cell, whole) {
-  const across = Math.min(whole.width / cell.width, MOST_SCALE);
-  const down = Math.min(whole.height / cell.height, MOST_SCALE);
+  const across = whole.width / cell.width;
+  const down = whole.height / cell.height;
   return `translate(${(-100 * across * cell.x) / whole.width}%,
     ${(-100 * down * cell.y) / whole.height}%) scale(${across}, ${down})`;
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { byOwner, ownerBadge } from "../owners.js";
-import { href } from "../route.js";
+import { currentRoute, go, href } from "../route.js";
 import { secondsSince } from "../time.js";
 import { eventRow, isRefusal } from "./history.js";
 import { claimRow, proposalRow, section } from "./rows.js";
@@ -26,7 +26,7 @@ export function claimsView(context) {
           { class: "notice line" },
           "Only",
           ownerBadge(route.owner),
-          h("a", { href: href("claims", { at: route.at }) }, "Show everyone"),
+          h("button", { class: "quiet end", onclick: showEveryone }, "Show everyone"),
         ),
       section(
         "Waiting for review",
@@ -50,6 +50,8 @@ export function claimsView(context) {
     ];
   });
 }
+
+const showEveryone = () => go(href("claims", { at: currentRoute().at }));
 
 function ownerGroup(live, owner, claims) {
   const rows = claims.map((claim) => claimRow(live, claim, { withOwner: false }));

@@ -28,6 +28,7 @@ function block(label, rows) {
     role: "group",
     "aria-label": label,
     "data-key": label,
+    "data-scrolls": true,
   };
   return h("pre", attributes, h("code", {}, rows));
 }

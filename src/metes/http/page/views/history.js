@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { HISTORY_LENGTH } from "../live.js";
 import { ownerBadge } from "../owners.js";
 import { href } from "../route.js";
-import { ago } from "../time.js";
+import { ago, withLocalTimes } from "../time.js";
 import { resourceLinks, section } from "./rows.js";
 import { empty, ledgerRegion } from "./states.js";
 
@@ -42,8 +42,3 @@ export function eventRow(live, event) {
       h("p", { class: "muted detail", title: event.detail }, withLocalTimes(event.detail)),
   );
 }
-
-const withLocalTimes = (text) =>
-  text.replace(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g, (moment) =>
-    new Date(moment).toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" }),
-  );

@@ -22,6 +22,7 @@ const VIEWS = new Map([
 ]);
 
 let leaving;
+let shown;
 
 export function showTabs(live) {
   const route = currentRoute();
@@ -36,7 +37,11 @@ export function showTabs(live) {
   refill(byId("tabs"), [...VIEWS].map(link));
 }
 
+/** Zooming the map changes the address too, and leaves the view as it is. */
 export function showView(live, route) {
+  const wanted = JSON.stringify([route.workspace, route.view, route.id, route.owner]);
+  if (wanted === shown) return;
+  shown = wanted;
   const box = byId("view");
   const known = VIEWS.get(route.view);
   const view = known?.tab || route.id ? known : undefined;

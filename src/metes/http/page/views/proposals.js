@@ -3,7 +3,7 @@
 import { accept, reject } from "../actions.js";
 import { h } from "../dom.js";
 import { ownerBadge } from "../owners.js";
-import { ago } from "../time.js";
+import { ago, withLocalTimes } from "../time.js";
 import { diffBlock } from "./code.js";
 import { pill, proposalRow, resourceLink, section } from "./rows.js";
 import { empty, notice, region } from "./states.js";
@@ -60,8 +60,8 @@ function openProposal(live, { proposal, changes, ok, violations, warnings }) {
         "Accept",
       ),
     ),
-    violations.map(({ message }) => notice("bad", "Can't be accepted.", message)),
-    warnings.map(({ message }) => notice("warn", "Warning.", message)),
+    violations.map(({ message }) => notice("bad", "Can't be accepted.", withLocalTimes(message))),
+    warnings.map(({ message }) => notice("warn", "Warning.", withLocalTimes(message))),
     ok &&
       !warnings.length &&
       notice("good", "Ready.", "It applies, and lies within its owner's claims."),

@@ -4,7 +4,7 @@ import { revoke } from "../actions.js";
 import { h } from "../dom.js";
 import { ownerBadge } from "../owners.js";
 import { placeOfResource } from "../places.js";
-import { currentRoute, href, placeHref } from "../route.js";
+import { href, placeHref } from "../route.js";
 import { ago, timeLeft } from "../time.js";
 
 const RESOURCES_A_ROW = 3;
@@ -85,7 +85,7 @@ export function claimRow(live, claim, { withOwner }) {
 }
 
 export function proposalRow(live, proposal) {
-  const link = href("proposal", { id: proposal.id, at: currentRoute().at });
+  const link = href("proposal", { id: proposal.id });
   return h(
     "li",
     {},

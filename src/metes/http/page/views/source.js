@@ -80,7 +80,11 @@ export function fileView(context) {
       error &&
         notice("warn", "Syntax error.", `It is at line ${error.line}, column ${error.column}.`),
       claimsOn(live, file, claims_unavailable),
-      h("div", { class: "outline" }, section("Symbols", file.symbols.map(symbol))),
+      h(
+        "div",
+        { class: "outline", "data-key": "outline", "data-scrolls": true },
+        section("Symbols", file.symbols.map(symbol)),
+      ),
       file.total_lines > 0 && source.render(update),
     ];
   });

@@ -54,7 +54,7 @@ export function region({ live, signal }, topics, render) {
 
 /** A region for the claims, proposals and history at hand. A failure must not look like no claims. */
 export function ledgerRegion(context, render) {
-  return region(context, ["ledger", "files"], (update) => {
+  return region(context, ["ledger", "disk"], (update) => {
     const problem = context.live.problems.ledger;
     if (problem)
       return failure("The claims can't be read", problem, h("p", {}, "The page keeps trying."));
