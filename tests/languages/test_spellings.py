@@ -61,3 +61,37 @@ def test_the_extension_of_a_c_header_matches_in_any_case():
 
 def test_a_script_may_start_through_a_launcher():
     assert script_label(b"#!/usr/bin/env -S npx -y tsx\n") == "typescript"
+
+
+@pytest.mark.parametrize(
+    ("path", "frame"),
+    [
+        ("A.java", "class A { void f() {\n%s\n} }"),
+        ("a.cs", "class A { void f() {\n%s\n} }"),
+        ("a.php", "<?php function f() {\n%s\n}"),
+    ],
+)
+@pytest.mark.parametrize("body", ["a[0] =\n  return;", "try {}"])
+def test_an_unfinished_statement_is_broken(path, frame, body):
+    check_broken(path, frame % body)
+
+
+def test_an_empty_rust_capture_list_survives_a_repair_beside_it():
+    source = 'unsafe extern "C" { safe fn a(); }\nfn b() -> impl Sized + use<> {}\n'
+    check_symbols("a.rs", source, "function a 1 1\nfunction b 2 2")
+
+
+def test_a_repair_stands_although_it_uncovers_a_larger_error():
+    source = """
+        package a
+        val x = $$"a $$b"
+        context(l: Logger) fun c() {}
+        fun w(a: Any) = when (a) { is Int if a > 1 -> 1; else -> 2 }
+        class A { fun f() {} }
+        enum class E { A, B; fun g() = 1 }
+        fun interface X { fun <T : Any> T.r(): T & Any }
+        data object D
+        fun r() { for (i in 0..<3) {} }
+    """
+    outline = parsed("a.kt", source).outline
+    assert (outline.errors, outline.symbols[-1].name, outline.symbols[-1].end_line) == ([], "r", 9)

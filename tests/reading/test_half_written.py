@@ -99,3 +99,7 @@ def test_an_import_without_its_name_spoils_nothing_below():
 @pytest.mark.parametrize("below", ["struct cart {};", "typedef int cart;", "int cart() {}"])
 def test_a_few_abandoned_words_are_no_part_of_the_next_declaration(path, half, below):
     assert served(path, f"{half}\n\n{below}\n")["cart"] == (3, 3, True)
+
+
+def test_blocks_that_fail_only_together_are_still_served():
+    assert served("a.kt", "package a\npackage b\nfun pay() {}\n") == {"pay": (3, 3, False)}

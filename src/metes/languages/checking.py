@@ -27,7 +27,9 @@ class Checker:
         if tree.root_node.has_error:
             from metes.languages.repairing import Attempt, repair
 
-            best = repair(Attempt(data, tree), self.language.repairs(), self._parse)
+            # Where valid files often stay in error, insisting would only double the parses.
+            insist = not self.language.partial_by_default
+            best = repair(Attempt(data, tree), self.language.repairs(), self._parse, insist)
             if best.errors:
                 return Checked(best.tree, best.errors)
             data, tree = best.data, best.tree

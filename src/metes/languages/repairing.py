@@ -166,22 +166,41 @@ def lineages(root: Node, offsets: Iterable[int]) -> Iterator[Lineage]:
         yield lineage
 
 
-def repair(attempt: Attempt, repairs: Sequence[Repair], parse: Parse) -> Attempt:
-    """The best attempt that the repairs lead to. A repair is kept only if it does no harm."""
+def repair(
+    attempt: Attempt, repairs: Sequence[Repair], parse: Parse, insist: bool = False
+) -> Attempt:
+    """The best attempt that the repairs lead to. A repair is kept only if it does no harm.
+
+    A right repair can seem harmful, by letting the parser reach a larger error. With `insist`,
+    the refused ones get a second chance, and stand if the text ends up clean.
+    """
     guessing = _Guessing(parse)
-    idle = 0
+    best, refused = _rounds(attempt, repairs, guessing, cautious=True)
+    if insist and refused and best.root.has_error:
+        bold, _ = _rounds(best, repairs, guessing, cautious=False)
+        if not bold.root.has_error:
+            return bold
+    return best
+
+
+def _rounds(
+    attempt: Attempt, repairs: Sequence[Repair], guessing: "_Guessing", cautious: bool
+) -> tuple[Attempt, bool]:
+    """Where the repairs lead in turn, and whether caution refused any."""
+    idle, refused = 0, False
     for one in list(repairs) * _ROUNDS:
         proposed = list(one(attempt))
-        best = _changed(attempt, [it for it in proposed if not isinstance(it, Guess)], parse)
-        if best is not attempt and best.damage > attempt.damage:
-            best = attempt
+        certain = [it for it in proposed if not isinstance(it, Guess)]
+        best = _changed(attempt, certain, guessing.parse)
+        if cautious and best is not attempt and best.damage > attempt.damage:
+            best, refused = attempt, True
         if best.root.has_error:
             best = guessing.settle(best, [it for it in proposed if isinstance(it, Guess)])
         idle = idle + 1 if best is attempt else 0
         attempt = best
         if idle == len(repairs) or not attempt.root.has_error:
             break
-    return attempt
+    return attempt, refused
 
 
 class _Guessing:

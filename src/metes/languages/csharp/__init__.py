@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
 from metes.languages.csharp.symbols import FILE_NAMESPACE, declarations
+from metes.languages.unfinished import unfinished_statements
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,6 +35,9 @@ class CSharp(Language):
         from metes.languages.csharp.repairs import REPAIRS
 
         return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return unfinished_statements(root, data)
 
     def is_test(self, path: str) -> bool:
         *folders, name = path.split("/")

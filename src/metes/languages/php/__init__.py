@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
 from metes.languages.php.symbols import declarations, use_statements
+from metes.languages.unfinished import unfinished_statements
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -36,6 +37,9 @@ class Php(Language):
         from metes.languages.php.repairs import REPAIRS
 
         return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        return unfinished_statements(root, data)
 
     def is_test(self, path: str) -> bool:
         return path.endswith("Test.php")

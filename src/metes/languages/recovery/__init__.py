@@ -17,10 +17,10 @@ from metes.languages.base import Declaration
 from metes.languages.checking import Checked, Checker
 from metes.languages.grammars import OutOfTime
 from metes.languages.recovery.conflicts import Conflict, find_conflicts, without_conflicts
-from metes.languages.recovery.layout import code_lines, has_open_quote
+from metes.languages.recovery.layout import blocks, code_lines, has_open_quote
 from metes.languages.recovery.quotes import tree_without_loose_quote
 from metes.languages.recovery.salvage import salvage
-from metes.languages.recovery.search import Findings, Search, Span
+from metes.languages.recovery.search import Damage, Findings, Frame, Search, Span
 
 _SMALL_DAMAGE_LINES = 20
 
@@ -36,13 +36,15 @@ def recover(checker: Checker, original: bytes, data: bytes, failed: Checked) -> 
     """What can be said of a file whose text `data` gave `failed`."""
     language = checker.language
     conflicts = find_conflicts(data)
+    apart: list[Declaration] = []
     if conflicts or not language.partial_by_default:
         try:
             if recovered := _by_layout(checker, original, data, failed, conflicts):
                 return recovered
+            apart = _block_by_block(checker, data)
         except OutOfTime:
             pass
-    declarations = list(language.declarations(failed.tree.root_node, original))
+    declarations = max(list(language.declarations(failed.tree.root_node, original)), apart, key=len)
     errors = sorted({start for start, _ in failed.errors})
     if conflicts:
         errors = [conflict.start for conflict in conflicts]
@@ -81,6 +83,15 @@ def _by_layout(
         )
 
     return Recovered(checked.tree, declarations, sorted(errors), is_verified)
+
+
+def _block_by_block(checker: Checker, data: bytes) -> list[Declaration]:
+    """What each outer block declares alone, for blocks that fail only when put together."""
+    found = []
+    for index, block in enumerate(blocks(data, code_lines(data, checker.language, None))):
+        frame = Frame(checker.language.opening if index else b"", b"")
+        found += salvage(checker, data, Damage(block, frame))[0]
+    return found
 
 
 def _search(checker: Checker, data: bytes, failed: Checked) -> Findings:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
 from metes.languages.typescript.declarations import VISITORS
-from metes.languages.typescript.faults import find_faults
 from metes.languages.typescript.walk import Walk
+from metes.languages.unfinished import unfinished_statements
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -36,7 +36,7 @@ class EcmaScript(Language):
         return re.sub(_LONE_EXPORT, rb"\1 ", data) if b"export\n" in data else data
 
     def faults(self, root: Node, data: bytes) -> Iterable[int]:
-        return find_faults(root, data)
+        return unfinished_statements(root, data)
 
     def is_test(self, path: str) -> bool:
         *folders, name = path.lower().split("/")

@@ -65,7 +65,7 @@ SPELLINGS = {
         rb"[<,]\s*(?P<cut>-)(?P<at>\d)\w*\s*[,>]", ("type_arguments",)
     ),
     "empty angle brackets": _spelling(
-        rb"(?P<at>\w)\s*(?P<cut>(?:::)?<>)",
+        rb"(?P<at>\w)(?<!\buse)\s*(?P<cut>(?:::)?<>)",
         ("call_expression", "impl_item", "let_declaration", "parameter", "type_item", *_FUNCTIONS),
     ),
     "a lifetime as the first bound of a trait object": _spelling(
