@@ -100,7 +100,7 @@ GOLDEN = {
 
 @pytest.mark.parametrize("query", GOLDEN)
 def test_order(root, query):
-    assert found(root, query) == GOLDEN[query]
+    assert found(root, query, limit=50) == GOLDEN[query]
 
 
 @pytest.mark.parametrize("query", ["get_user", "get user"])

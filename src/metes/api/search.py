@@ -12,7 +12,7 @@ from metes.search import Progress
 if TYPE_CHECKING:
     from metes.results.search import IndexResult, SearchResult
 
-DEFAULT_RESULTS = 20
+DEFAULT_RESULTS = 10
 
 
 class Searching(RepositoryBase):

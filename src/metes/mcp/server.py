@@ -18,10 +18,9 @@ from metes.mcp.tools import UNLISTED_NAMES, offered_tools
 from metes.records import Record, to_json
 
 INSTRUCTIONS = (
-    "Metes serves single symbols from the files as they are now; nothing needs indexing. To see a "
-    "function or class, use get_symbol rather than reading its file. If other agents share the "
-    "repository, claim a symbol before you edit it. Every tool takes repo: an alias, or the path "
-    "of another work tree. Pass it when you work in one, or when a result gives it."
+    "Always current, with no index step. To see a function or class, use get_symbol rather than "
+    "reading its file. If other agents share the repository, claim a symbol before you edit it. "
+    "Pass repo, an alias or another work tree's path, when you work there or a result gives it."
 )
 
 _PROGRESS_SECONDS = 0.1

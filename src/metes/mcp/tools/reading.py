@@ -6,14 +6,13 @@ from metes.mcp.tool import REPO, Parameter, Tool
 TOOLS = (
     Tool(
         "get_symbol",
-        "The exact, current source of one function, class or type, with line numbers. Use it "
-        "instead of reading a file or grepping when you know the name. Also takes any "
-        "continuation, fetch_with or metes# ref from a result.",
+        "The exact, current source of one function, class or type. Use it instead of reading or "
+        "grepping a file. Also takes a continuation, fetch_with or metes# ref.",
         {
-            "symbol_id": Parameter("string", "path::Name, path::Class.method or path:10-40"),
+            "symbol_id": Parameter("string", "path::name, path::Class.method or path:10-40"),
             "id": Parameter("string", "Alias of symbol_id"),
-            "query": Parameter("string", "For a ref: keep lines matching this regex"),
-            "context_lines": Parameter("integer", "0-50"),
+            "query": Parameter("string", "Regex to filter a ref's lines"),
+            "context_lines": Parameter("integer"),
             "depth": Parameter("integer", "2 or 3 adds the bodies of what it calls"),
             "repo": REPO,
         },
@@ -29,8 +28,7 @@ TOOLS = (
     ),
     Tool(
         "repo_symbols",
-        "Every symbol of one file, nested ones too, with its lines. Fails on a syntax error unless "
-        "partial.",
+        "A file's symbols and their lines, nested ones too. Fails on bad syntax unless partial.",
         {
             "path": Parameter("string", required=True),
             "language": Parameter("string"),

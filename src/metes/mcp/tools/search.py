@@ -7,8 +7,7 @@ from metes.mcp.tool import REPO, Parameter, Tool
 TOOLS = (
     Tool(
         "search_symbols",
-        "Find where symbols are defined, anywhere in the repository; always current. "
-        "Returns IDs for get_symbol, best first.",
+        "Find definitions when you don't know the file. Returns IDs for get_symbol, best first.",
         {
             "query": Parameter("string", "A name, Class.method, prefix or words", required=True),
             "kind": Parameter("string", "Such as function, method, class"),
