@@ -1,6 +1,7 @@
 """jcodemunch, from PyPI."""
 
 import json
+import re
 from pathlib import Path
 
 from benchmarks.peers.base import Call, Peer, Target, pip_tool
@@ -10,7 +11,7 @@ VERSION = "1.108.399"
 
 
 class JCodeMunch(Peer):
-    """With its watcher and strict freshness, no model summaries, and its file limit lifted."""
+    """With its watcher and strict freshness, no model summaries, and its limits lifted."""
 
     name = f"jcodemunch {VERSION}"
     settings = {
@@ -35,6 +36,10 @@ class JCodeMunch(Peer):
         return self.home / ".code-index"
 
     def serve(self) -> McpClient:
+        # A benchmark's calls would count as one long turn, and each reply would warn of it.
+        config = self.stored() / "config.jsonc"
+        unlimited = re.sub(r'// ("turn_budget_tokens"): \d+', r"\1: 0", config.read_text("utf-8"))
+        config.write_text(unlimited, "utf-8")
         client = McpClient(self.command("serve", "--watcher", "--watcher-path", self.tree))
         # Calls that name the repository by its path would look it up every time.
         self.repo = json.loads(client.call("resolve_repo", path=str(self.tree)).text)["repo"]

@@ -1,7 +1,8 @@
 """Seeing a function through an MCP server: Metes or a peer."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from benchmarks.peers.base import Call, Peer, Target
@@ -30,8 +31,7 @@ class Server:
         return [self.call(self.peer.mcp_get(_target(function)))]
 
     def by_name(self, function: Function) -> list[Exchange]:
-        search = self.peer.mcp_search(_target(function))
-        found = [self.call(Call(search.tool, search.arguments | {"query": function.name}))]
+        found = [self._search(function)]
         return found + self.in_file(function) if _names(found, function) else found
 
     def with_callees(self, lookup: Lookup) -> list[Exchange]:
@@ -49,6 +49,10 @@ class Server:
         reply = self.client.call(call.tool, **call.arguments).text
         sources = list(_sources(json.loads(reply))) if reply.startswith("{") else [reply]
         return Exchange(request(*call), reply, sources)
+
+    def _search(self, function: Function) -> Exchange:
+        tool, arguments = self.peer.mcp_search(_target(function))
+        return self.call(Call(tool, arguments | {"query": function.name}))
 
 
 class MetesServer(Server):
@@ -106,23 +110,60 @@ class CodeGraphExplore(Server):
 
 
 class JCodeMunchServer(Server):
+    """Its IDs hold a kind and may lack the class, so it uses those that replies have given."""
+
+    def in_file(self, function: Function, *earlier: Exchange) -> list[Exchange]:
+        first = self._get(symbol_id=self._id(function, *earlier))
+        mended = self._id(function, *earlier, first)
+        if unseen([function], [first]) and mended not in first.request:
+            return [first, self._get(symbol_id=mended)]
+        return [first]
+
+    def by_name(self, function: Function) -> list[Exchange]:
+        found = [self._search(function)]
+        return found + self.in_file(function, *found) if _names(found, function) else found
+
     def begin(self, lookup: Lookup) -> list[Exchange]:
-        tool, root = self.peer.mcp_get(_target(lookup.function))
-        hierarchy = Call("get_call_hierarchy", root | {"direction": "callees", "depth": 1})
-        exchanges = [self.call(hierarchy)]
-        named = [lookup.function, *(one for one in lookup.callees if _names(exchanges, one))]
-        ids = [self.peer.mcp_get(_target(one)).arguments["symbol_id"] for one in named]
-        return [*exchanges, self.call(Call(tool, {"repo": root["repo"], "symbol_ids": ids}))]
+        exchanges = self.in_file(lookup.function)
+        root = {"repo": self.peer.repo, "symbol_id": self._id(lookup.function, *exchanges)}
+        graph = self.call(Call("get_call_hierarchy", root | {"direction": "callees", "depth": 1}))
+        ids = [self._id(one, graph) for one in lookup.callees if _names([graph], one)]
+        return [*exchanges, graph, *([self._get(symbol_ids=ids)] if ids else [])]
+
+    def call(self, call: Call) -> Exchange:
+        exchange = super().call(call)
+        if exchange.reply.startswith("#MUNCH"):
+            return exchange._replace(sources=[_unmunched(exchange.reply)])
+        return exchange
+
+    def _get(self, **ids: object) -> Exchange:
+        return self.call(Call("get_symbol_source", {"repo": self.peer.repo, **ids}))
+
+    def _id(self, function: Function, *earlier: Exchange) -> str:
+        names = "|".join(map(re.escape, (function.name, function.bare_name)))
+        given = re.findall(rf"{re.escape(function.path)}::(?:{names})#\w+", _shown(earlier))
+        return given[-1] if given else self.peer.mcp_get(_target(function)).arguments["symbol_id"]
+
+
+def _unmunched(reply: str) -> str:
+    """jcodemunch's compact format with its abbreviations and escapes undone."""
+    legend = dict(re.findall(r"^(@\d+)=(.*)$", reply, re.MULTILINE))
+    plain = {'""': '"', r"\n": "\n", r"\r": "\r", "\\\\": "\\", **legend}
+    return re.sub(r'@\d+|""|\\.', lambda match: plain.get(match[0], match[0]), reply)
 
 
 def _target(function: Function) -> Target:
     return Target(function.path, function.name, "method" if function.container else "function")
 
 
-def _names(exchanges: list[Exchange], function: Function) -> bool:
-    """Whether a reply says where the function is. Some replies abbreviate its folder."""
-    file_name = function.path.rpartition("/")[2]
-    return any(file_name in one.reply and function.bare_name in one.reply for one in exchanges)
+def _names(exchanges: Sequence[Exchange], function: Function) -> bool:
+    """Whether a reply says where the function is."""
+    texts = (_shown([one]) for one in exchanges)
+    return any(function.path in text and function.bare_name in text for text in texts)
+
+
+def _shown(exchanges: Sequence[Exchange]) -> str:
+    return "\n".join(text for one in exchanges for text in (one.reply, *one.sources))
 
 
 def _sources(reply: Any) -> Iterator[str]:

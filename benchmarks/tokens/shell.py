@@ -119,9 +119,25 @@ class Grep(Shell):
         locate = f"grep -nE {place}"
         matches = [int(line.partition(":")[0]) for line in self.output(locate).splitlines()]
         if matches != [function.first]:
-            return [locate, *self._read(function, function.first, self._window)]
+            searches = [locate, *self._in_container(function)]
+            return [
+                min(searches, key=self._size),
+                *self._read(function, function.first, self._window),
+            ]
         rest = self._read(function, function.first + self._window, self._window * 2)
         return [f"grep -EnA{self._window - 1} {place}", *rest]
+
+    def _in_container(self, function: Function) -> list[str]:
+        """A search for the first match after the method's class, if that one is right."""
+        if not (function.container and self._dialect.container):
+            return []
+        start = self._pattern(function, self._dialect.container)
+        script = f"/{start}/,${{/{self._pattern(function)}/{{=;q}}}}"
+        search = shlex.join(["sed", "-nE", script, function.path])
+        return [search] if self.output(search) == f"{function.first}\n" else []
+
+    def _size(self, *commands: str) -> int:
+        return sum(len(command + self.output(command)) for command in commands)
 
     def _by_name(self, function: Function) -> Plan:
         reading = self._read(function, function.first, self._window)
@@ -129,7 +145,7 @@ class Grep(Shell):
         if function.container and self._dialect.container:
             pattern = self._pattern(function, self._dialect.container)
             plans.append([self._search("-l", pattern), *self._in_file(function)])
-        return min(plans, key=lambda plan: sum(len(step + self.output(step)) for step in plan))
+        return min(plans, key=lambda plan: self._size(*plan))
 
     def _pattern(self, function: Function, form: str = "") -> str:
         form = form or (self._dialect.method if function.container else self._dialect.function)
