@@ -1,6 +1,6 @@
 """Random changes to different functions, merged in any order, against a model."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from metes.claims.edits.edit import FileEdit, Version
@@ -72,6 +72,8 @@ def test_a_stale_patch_is_placed_rightly_or_not_at_all(tmp_path):
 
     @settings(max_examples=150)
     @given(changes, layouts)
+    @example([(3, "delete"), (2, "change")], ("\n", False))
+    @example([(2, "delete"), (1, "add after")], ("\n", False))
     def check(made, layout):
         (tmp_path / "m.py").write_bytes(render(made[1:], *layout).encode())
         patch = diff(render([], *layout), render(made[:1], *layout), "m.py")

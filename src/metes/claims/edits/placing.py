@@ -170,11 +170,19 @@ class _Placer:
         core, end = block.core(spot.made), spot.at + len(block.core(spot.made))
         if end > len(self._lines) or self._lines[spot.at : end] != core:
             return False
-        # Only what lies on both sides of it, or an end of the file, proves a deletion made.
-        is_framed = (block.above or spot.at == 0) and (block.below or end == len(self._lines))
-        if spot.made and not core and len(self._states) > 1 and not is_framed:
+        if spot.made and not core and len(self._states) > 1 and not self._is_gone(block, end):
             return False
         return self._matched(block, spot.at, end) == (len(block.above), len(block.below))
+
+    def _is_gone(self, block: _Block, at: int) -> bool:
+        """Whether context that meets at this place would prove a deletion made.
+
+        It takes both sides, or an end of the file. Old lines that outnumber the context say more
+        than it does, so they must be nowhere in the file.
+        """
+        is_framed = (block.above or at == 0) and (block.below or at == len(self._lines))
+        is_telling = len(block.old) > max(len(block.above), len(block.below))
+        return bool(is_framed) and not (is_telling and any(self._spots(block, made=False)))
 
     def _matched(self, block: _Block, start: int, end: int) -> tuple[int, int]:
         """How many lines of the context match, counted outwards."""
