@@ -6,7 +6,7 @@ from metes.languages.registry import script_label
 from tests.languages.checks import check_broken, check_symbols, parsed, symbol_named
 
 
-@pytest.mark.parametrize("call", ["f(a=1, b)", "f(\n  a = 1,\n  2,\n)", "f(**a, b)", "f(**a, *b)"])
+@pytest.mark.parametrize("call", ["f(a=1, b)", "f(\n  a=1,\n  2,\n)", "f(**a, b)", "f(**a, *b)"])
 def test_python_arguments_out_of_order_are_broken(call):
     check_broken("a.py", f"def g():\n    {call}\n")
 

@@ -7,12 +7,16 @@ from tree_sitter import Node
 
 from metes.languages.python.syntax import parts
 
-_NAMED = re.compile(rb"[(,]\s*+(?:\w++ ?=(?!=)|\*\*)")
+_UP_TO_ANOTHER = rb"(?=([^,\n]{1,200}+,\s*+(?!\w+=|\*\*|\))))"
+_SUSPECTS = (rb"=(?<=\w=)" + _UP_TO_ANOTHER, rb"\*\*" + _UP_TO_ANOTHER)
+"""A named argument with no other right after it. Every file pays for this check, so it passes
+over values that span lines and names with a space before their `=`."""
 
 
 def misplaced_arguments(root: Node, data: bytes) -> Iterator[int]:
     """A positional argument after a named one, or a `*` after a `**`."""
-    around = {root.descendant_for_byte_range(*found.span()) for found in _NAMED.finditer(data)}
+    spans = (found.span(1) for pattern in _SUSPECTS for found in re.finditer(pattern, data))
+    around = {root.descendant_for_byte_range(*span) for span in spans}
     for node in around:
         if node and node.type == "argument_list":
             yield from _misplaced(parts(node), data)
