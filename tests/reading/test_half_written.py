@@ -103,3 +103,9 @@ def test_a_few_abandoned_words_are_no_part_of_the_next_declaration(path, half, b
 
 def test_blocks_that_fail_only_together_are_still_served():
     assert served("a.kt", "package a\npackage b\nfun pay() {}\n") == {"pay": (3, 3, False)}
+
+
+@pytest.mark.parametrize("path", ["a.c", "a.cpp"])
+def test_c_below_an_open_comment_is_served_but_not_verified(path):
+    source = "int add() {}\n\n/**\n * Pay the\n\nint pay() {\n}\n/* And\n"
+    assert served(path, source) == {"add": (1, 1, True), "pay": (6, 7, False)}

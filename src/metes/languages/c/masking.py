@@ -30,6 +30,7 @@ _NOT_CODE = re.compile(
         )
     )
 )
+_OPEN_COMMENT = re.compile(rb"/\*.*(?:\n[ \t]*\*.*)*+")
 _DIRECTIVE = re.compile(rb"#\s*(\w*)")
 _NEVER = re.compile(rb"#\s*(?:el)?if\s+(?:0|false)\s*(?:/[/*]|$)")
 _CONFLICT_MARKERS = {b"<": "if", b"|": "else", b"=": "else", b">": "endif"}
@@ -52,9 +53,10 @@ class Masked(NamedTuple):
     comments: list[Span]
     directives: list[Directive]
     """Those outside `#if 0`."""
-    conflicts: list[Span]
+    contested: list[Span]
+    """Stretches that may not be code: merge conflicts, and all below a comment left open."""
     faults: list[int]
-    """Where a comment or conditional is left open, or a directive has nothing to close."""
+    """Where a raw string or conditional is left open, or a directive has nothing to close."""
 
 
 @lru_cache(maxsize=1)
@@ -63,6 +65,8 @@ def mask(data: bytes) -> Masked:
     comments, directives, markers, faults = [], [], [], []
     for found in _NOT_CODE.finditer(data):
         text, (start, end) = found[0], found.span()
+        if text.startswith(b"/*") and not text.endswith(b"*/", 2):
+            return _past_open_comment(data, start)
         if text[0] == 34:
             code[start:end] = b'"%b"' % (b" " * (end - start - 2))
             if found[1] is not None:
@@ -74,7 +78,6 @@ def mask(data: bytes) -> Masked:
             code[start:end] = text.translate(_SPACES)
             if text[0] == 47:
                 comments.append((start, end))
-                faults += [start] if text[1] == 42 and not text.endswith(b"*/") else []
             elif side := _CONFLICT_MARKERS.get(text.lstrip()[:1]):
                 markers.append(Directive(side, end - len(text.lstrip()), end))
             elif word := _DIRECTIVE.match(text):
@@ -85,6 +88,14 @@ def mask(data: bytes) -> Masked:
     directives = _choose_branches(code, data, directives, faults)
     _choose_branches(code, data, markers, faults)
     return Masked(bytes(code), comments, directives, conflicts, faults)
+
+
+def _past_open_comment(data: bytes, start: int) -> Masked:
+    """A comment that never closes is taken to end with the lines that look like its own."""
+    rest = _OPEN_COMMENT.sub(lambda found: spaces(found[0]), data[start:])
+    masked = mask(data[:start] + rest)
+    above = [span for span in masked.contested if span[0] < start]
+    return masked._replace(contested=[*above, (start, len(data))])
 
 
 def spaces(text: bytes | bytearray) -> bytes:

@@ -56,7 +56,7 @@ class _Reader:
             for body in bodies:
                 self._read_stretch(*body)
         self._read_macros()
-        self._mark_conflicts()
+        self._mark_contested()
         for offset in self.draft.strays:
             self.draft.copy[offset] = _STRAY
         return Reading(self.draft.found, bytes(self.draft.copy), self.draft.parameters, self.code)
@@ -143,11 +143,11 @@ class _Reader:
                 if below and below.end() in damage:
                     self.draft.strays.append(start)
 
-    def _mark_conflicts(self) -> None:
-        """Either side of a merge conflict may be the one that stays."""
-        conflicts = self.masked.conflicts
-        self.draft.strays += (start for start, _ in conflicts)
-        for found in self.draft.found if conflicts else ():
-            at = bisect_left(conflicts, (found.start,))
-            if at and found.start < conflicts[at - 1][1]:
+    def _mark_contested(self) -> None:
+        """Either side of a merge conflict may stay, and an open comment may end anywhere."""
+        contested = self.masked.contested
+        self.draft.strays += (start for start, _ in contested)
+        for found in self.draft.found if contested else ():
+            at = bisect_left(contested, (found.start,))
+            if at and found.start < contested[at - 1][1]:
                 self.draft.strays.append(found.start)
