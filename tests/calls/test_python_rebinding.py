@@ -146,3 +146,13 @@ def test_another_projects_module_needs_a_reason_to_be_meant():
         core.start()  # -> base/src/core/__init__.py::start
         helpers.assist()  # -> tools/helpers.py::assist
     """)
+
+
+def test_callers_are_found_through_typed_parameters_and_loops():
+    check_with_shapes("""
+        def make(kind: "type[Box]", other: type[Disc] = Disc):
+            kind()  # -> shapes.py::Box
+            other()  # -> shapes.py::Disc
+            for attempt in (guess, guess):
+                attempt()  # -> shapes.py::guess
+    """)

@@ -72,13 +72,14 @@ class CallerSearch:
     def _search_constructions(self, target: Definition, depth: int) -> None:
         resolver = self._linker.resolver(target.file)
         built = resolver.constructed_by(target) if resolver else None
-        for cls in [built, *resolver.heirs(built, target)] if resolver and built else ():
-            for file, site in self._sites_named(cls):
-                reached = [found.symbol_id for found in self._linker.resolve(file, site).targets]
-                if cls.symbol_id in reached:
-                    run = self._linker.constructor_run(file, site)
-                    if not run.targets or target.symbol_id in [it.symbol_id for it in run.targets]:
-                        self._add(file, site, target.symbol_id, depth, run.resolution == "exact")
+        if resolver is None or built is None:
+            return
+        classes = {cls.symbol_id: cls for cls in (built, *resolver.heirs(built, target))}
+        for file, site in self._sites_named(*classes.values()):
+            if any(cls.symbol_id in classes for cls in self._linker.resolve(file, site).targets):
+                run = self._linker.constructor_run(file, site)
+                if not run.targets or target.symbol_id in [one.symbol_id for one in run.targets]:
+                    self._add(file, site, target.symbol_id, depth, run.resolution == "exact")
 
     def _add(self, file: SourceFile, site: CallSite, called: str, depth: int, exact: bool) -> None:
         symbol = calling_symbol(file, site.name_at)
@@ -93,12 +94,16 @@ class CallerSearch:
             if symbol:
                 self._next[caller] = Definition(file, symbol)
 
-    def _sites_named(self, target: Definition) -> Iterator[tuple[SourceFile, CallSite]]:
-        """The calls that bear any name that the target goes by."""
+    def _sites_named(
+        self, target: Definition, *others: Definition
+    ) -> Iterator[tuple[SourceFile, CallSite]]:
+        """The calls that bear any name that these symbols of one language go by."""
         linker = self._linker
         own = linker.resolver(target.file)
         labels = {target.file.language.label, *(own.kin if own else ())}
-        names = [target.symbol.bare_name]
+        names = list(dict.fromkeys(one.symbol.bare_name for one in (target, *others)))
+        most = MOST_NAMES + len(others)
+        searched: set[tuple[str, str]] = set()
         for name in names:
             for file in self._files_with(name, labels, target.file.path):
                 resolver = linker.resolver(file)
@@ -107,10 +112,12 @@ class CallerSearch:
                     continue
                 aliases = aliases_in(file, name, resolver)
                 for alias in aliases.shared:
-                    if alias not in names and len(names) < MOST_NAMES:
+                    if alias not in names and len(names) < most:
                         names.append(alias)
                 for spelling in aliases.private:
-                    yield from ((file, site) for site in self._sites_spelled(file, spelling))
+                    if (file.path, spelling) not in searched:
+                        searched.add((file.path, spelling))
+                        yield from ((file, site) for site in self._sites_spelled(file, spelling))
 
     def _sites_spelled(self, file: SourceFile, word: str) -> Iterator[CallSite]:
         spans = [found.span() for found in word_pattern(word).finditer(file.data)]

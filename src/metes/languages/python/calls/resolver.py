@@ -6,6 +6,7 @@ from functools import cached_property
 
 from metes.languages.lazy import lazy
 from metes.languages.parsing import SourceFile
+from metes.languages.python.calls.aliases import aliases
 from metes.languages.python.calls.inference import Inference
 from metes.languages.python.calls.scopes import Scope
 from metes.languages.python.calls.sites import find_sites
@@ -34,9 +35,6 @@ from metes.languages.resolver import (
 )
 
 _REPEATED_LENGTH = 100
-_LOOK_BACK = 200
-_WORD = rb"[\w\x80-\xff]+"
-_ASSIGNMENT = re.compile(rb"(?:[\w\x80-\xff., \t]++=(?!=))+")
 
 
 class PythonResolver(Resolver):
@@ -104,10 +102,7 @@ class PythonResolver(Resolver):
             classes = {symbols[method.parent].bare_name for method in methods}
             self._callable_classes |= classes
             return sorted(classes)
-        word = re.escape(name.encode())
-        found = set(re.findall(rb"%s(?<!\w%s)[ \t]+as[ \t]+(%s)" % (word, word, _WORD), file.data))
-        found.update(_holders(file.data, word, with_instances=name in self._callable_classes))
-        return sorted(alias.decode("utf-8", "replace") for alias in found)
+        return sorted(aliases(file, name, with_instances=name in self._callable_classes))
 
     def local_aliases(self, file: SourceFile, name: str) -> Iterable[str]:
         is_class = re.search(rb"class[ \t]+%s\b" % re.escape(name.encode()), file.data)
@@ -244,21 +239,3 @@ def _shares_class(target: Definition, scope: Scope) -> bool:
 def _name(cls: Scope) -> str:
     assert cls.symbol, "a class has a symbol"
     return cls.symbol.bare_name
-
-
-def _holders(data: bytes, word: bytes, with_instances: bool) -> Iterator[bytes]:
-    """The `a` of each `a = b.word` and `a: type[word]`; and of `a = word()` and `a: word` too."""
-    ending = rb"\b(?!\.)" if with_instances else rb"\b(?![(.])"
-    annotation = rb"(?:[tT]ype\[|: )" if with_instances else rb"[tT]ype\["
-    for found in re.finditer(rb"%s(?<!\w%s)%s" % (word, word, ending), data):
-        before = data[max(found.start() - _LOOK_BACK, 0) : found.start()].rpartition(b"\n")[2]
-        assignment = _ASSIGNMENT.match(before)
-        if assignment and _is_outside_brackets(before[assignment.end() :]):
-            yield from re.findall(rb"(%s)\s*[,=:]" % _WORD, assignment[0])
-        elif re.search(rb"(?: = |%s)['\"\w.]*$" % annotation, before):
-            yield from re.findall(rb"(%s)(?: = |: )" % _WORD, before)
-
-
-def _is_outside_brackets(value: bytes) -> bool:
-    """Whether what follows this start of a value is no argument or item."""
-    return sum(map(value.count, b"([{")) == sum(map(value.count, b")]}"))
