@@ -109,3 +109,14 @@ def test_blocks_that_fail_only_together_are_still_served():
 def test_c_below_an_open_comment_is_served_but_not_verified(path):
     source = "int add() {}\n\n/**\n * Pay the\n\nint pay() {\n}\n/* And\n"
     assert served(path, source) == {"add": (1, 1, True), "pay": (6, 7, False)}
+
+
+def test_the_rest_of_a_macro_below_a_conflict_is_not_verified():
+    sides = "<<<<<<< a\n  int b; \\\n=======\n  int c; \\\n>>>>>>> b\n"
+    found = served("a.c", f"#define FIELDS \\\n{sides}  int d; \\\n  int e;\n\nint pay() {{}}\n")
+    assert [name for name, (_, _, verified) in found.items() if verified] == ["pay"]
+
+
+def test_a_heredoc_at_the_margin_stays_in_its_method():
+    source = "class Cart\n  def add\n    f(\n  end\n  def help\n<<-EOF\nAdd.\nEOF\n  end\nend\n"
+    assert served("a.rb", source)["Cart.help"] == (5, 9, True)

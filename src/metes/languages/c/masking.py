@@ -34,7 +34,8 @@ _OPEN_COMMENT = re.compile(rb"/\*.*(?:\n[ \t]*\*.*)*+")
 _DIRECTIVE = re.compile(rb"#\s*(\w*)")
 _NEVER = re.compile(rb"#\s*(?:el)?if\s+(?:0|false)\s*(?:/[/*]|$)")
 _CONFLICT_MARKERS = {b"<": "if", b"|": "else", b"=": "else", b">": "endif"}
-_CONFLICT = re.compile(rb"(?ms)^<{7}.*?(?:^>{7}|\Z)")
+_REST_OF_MACRO = rb"\\\n>{7}[^\n]*\n(?:[^\n]*\\\n)*+[^\n]*"
+_CONFLICT = re.compile(rb"(?ms)^<{7}.*?(?:%b|^>{7}|\Z)" % _REST_OF_MACRO)
 _NEXT_CODE = re.compile(rb"\s*(\S?)")
 _CONDITIONAL_NESTING = 64
 """C promises no more. Each level reads all that it holds, so deeper ones keep every branch."""

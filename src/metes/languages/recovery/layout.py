@@ -15,8 +15,10 @@ from metes.languages.base import Language
 
 _CONTINUES = re.compile(
     rb"[)\]}>{.,?:|&=]|\*/|(?:else|elif|elsif|except|finally|catch|end|rescue|ensure|where)\b"
-    rb"|(?:private|protected|public)[ \t]*\n|<<[-~]?\w"
+    rb"|(?:private|protected|public)[ \t]*\n"
 )
+_HEREDOC = re.compile(rb"<<[-~]?\w")
+"""It is often put at the margin with its text, however deep its statement is."""
 _ANNOTATES = (b"@", b"#[", b"[")
 _ATTRIBUTE_END = re.compile(rb"[A-Z][^\[\n]*\][ \t]*\n")
 """An attribute that has lost its opening bracket."""
@@ -48,7 +50,8 @@ def code_lines(data: bytes, language: Language, root: Node | None) -> list[Line]
         if not code:
             continue
         line = Line(start, len(text) - len(code), end)
-        if lines and root and _inside_token(root, line):
+        outdented = lines and line.indent < lines[-1].indent and _HEREDOC.match(code)
+        if outdented or (lines and root and _inside_token(root, line)):
             lines[-1] = lines[-1]._replace(end=end)
         elif not _is_comment(code, language):
             lines.append(line)
