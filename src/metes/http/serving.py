@@ -1,6 +1,8 @@
 """Listening, and running the application until it is interrupted."""
 
+import asyncio
 import errno
+import logging
 import os
 import secrets
 import socket
@@ -49,7 +51,13 @@ def serve(
         announce(
             Listening(url=url, page=f"{url}/" if chosen else f"{url}/?token={quote(access.token)}")
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
         uvicorn.Server(config).run([listener])
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """Stopping cuts slow requests short. One line says so, and their tracebacks add nothing."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _listen(host: str, port: int) -> socket.socket:
