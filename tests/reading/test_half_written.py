@@ -120,3 +120,9 @@ def test_the_rest_of_a_macro_below_a_conflict_is_not_verified():
 def test_a_heredoc_at_the_margin_stays_in_its_method():
     source = "class Cart\n  def add\n    f(\n  end\n  def help\n<<-EOF\nAdd.\nEOF\n  end\nend\n"
     assert served("a.rb", source)["Cart.help"] == (5, 9, True)
+
+
+def test_members_are_served_from_a_class_that_a_loose_quote_has_swallowed():
+    members = '  val tag = "cart"\n' + "".join(f"  fun f{n}() {{\n  }}\n" for n in range(10))
+    found = served("a.kt", f'package a\n\n@Suppress("x\nclass Cart {{\n{members}}}\n')
+    assert (found["Cart"], found["Cart.f9"]) == ((4, 26, False), (24, 25, False))

@@ -103,7 +103,13 @@ def _search(checker: Checker, data: bytes, failed: Checked) -> Findings:
         return first
     roots = [None, *tree_without_loose_quote(checker, data, failed)]
     others = [Search(checker, data, code_lines(data, language, root)).run() for root in roots]
-    return min(first, *others, key=lambda found: sum(d.end - d.start for d in found.damage))
+    return min(first, *others, key=_extent)
+
+
+def _extent(findings: Findings) -> tuple[int, int]:
+    """Less damage is better; and of equal damage, that with less of it taken for strings."""
+    size = sum(damage.end - damage.start for damage in findings.damage)
+    return size, -sum(len(damage.lines) for damage in findings.damage)
 
 
 def _may_be_misread(damage: bytes) -> bool:
