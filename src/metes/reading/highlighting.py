@@ -29,9 +29,10 @@ _KINDS = (
 def lexer_for(path: str) -> Lexer:
     """One for a piece from the middle of the file, which keeps its blank lines."""
     try:
-        return get_lexer_for_filename(path.lower(), stripnl=False, startinline=True)
+        lexer: Lexer = get_lexer_for_filename(path.lower(), stripnl=False, startinline=True)
     except ClassNotFound:
-        return TextLexer(stripnl=False)
+        lexer = TextLexer(stripnl=False)
+    return lexer
 
 
 def highlight(numbered: str, path: str) -> list[HighlightedLine]:
@@ -39,7 +40,7 @@ def highlight(numbered: str, path: str) -> list[HighlightedLine]:
     code = "".join(f"{text}\n" for _, _, text in rows)
     # Unlike `get_tokens`, this doesn't turn a stray carriage return into a line.
     found = [
-        (next((kind for wider, kind in _KINDS if type in wider), None), text)
+        (next((kind for wider, kind in _KINDS if type[: len(wider)] == wider), None), text)
         for _, type, text in lexer_for(path).get_tokens_unprocessed(code)
     ]
     if "".join(text for _, text in found) != code:
