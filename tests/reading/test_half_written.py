@@ -126,3 +126,14 @@ def test_members_are_served_from_a_class_that_a_loose_quote_has_swallowed():
     members = '  val tag = "cart"\n' + "".join(f"  fun f{n}() {{\n  }}\n" for n in range(10))
     found = served("a.kt", f'package a\n\n@Suppress("x\nclass Cart {{\n{members}}}\n')
     assert (found["Cart"], found["Cart.f9"]) == ((4, 26, False), (24, 25, False))
+
+
+def test_an_open_kotlin_string_may_start_an_unclosed_call():
+    source = 'class Cart {\n  init {\n    check(\n        "half\n  }\n\n  fun add() {}\n}\n'
+    assert served("a.kt", source)["Cart.add"] == (7, 7, True)
+
+
+def test_a_conflict_may_start_in_a_comment():
+    sides = "<<<<<<< a\n */\nclass Cart {\n  /**\n=======\n */\nclass Cart {\n  /**\n>>>>>>> b\n"
+    found = served("a.kt", f"/**\n{sides}   */\n  fun add() {{}}\n}}\nfun pay() {{}}\n")
+    assert (found["Cart"][2], found["pay"]) == (False, (14, 14, True))

@@ -49,7 +49,9 @@ def _string_ends(trivia: Trivia) -> Iterator[Rewrite]:
     for start, end in trivia.strings:
         if data.endswith(b"\n", start, end):
             # The grammar lets an open string run on to the next quote. This is an error in place.
-            yield start, b"\\".ljust(end - start - 1)
+            # Brackets go where there is room, since a backslash can make the parser loop.
+            room = end - start - 1
+            yield start, b"]]".ljust(room) if room > 1 else b"\\"
         elif data.endswith(b'""""', start + 3, end):
             # It ends a raw string at the first three quotes of a run, and not the last three.
             yield blank(data, start + 3 + len(data[start + 3 : end].rstrip(b'"')), end - 3)

@@ -35,7 +35,8 @@ class Recovered(NamedTuple):
 def recover(checker: Checker, original: bytes, data: bytes, failed: Checked) -> Recovered:
     """What can be said of a file whose text `data` gave `failed`."""
     language = checker.language
-    conflicts = find_conflicts(data)
+    # Preparing may blank a marker with the comment around it. Lenient languages do so on purpose.
+    conflicts = find_conflicts(data if language.partial_by_default else original + b"\n")
     apart: list[Declaration] = []
     if conflicts or not language.partial_by_default:
         try:
