@@ -81,8 +81,8 @@ class WorkspaceProject:
         ending = f"/{name}"
         return [path for path in self._paths if path == name or path.endswith(ending)]
 
-    def paths_mentioning(self, word: str) -> list[str]:
-        return self.mentions.paths(word)
+    def paths_mentioning(self, word: str, labels: tuple[str, ...] = ()) -> list[str]:
+        return self.mentions.paths(word, labels)
 
     def _guard(self, path: str) -> str:
         if path not in self._guarded:

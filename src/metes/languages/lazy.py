@@ -9,6 +9,7 @@ INFERENCE_DEPTH = 60
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 _OPEN = object()
+_UNASKED = object()
 
 
 class Memo:
@@ -31,8 +32,8 @@ def lazy(fallback: Any = None) -> Callable[[Method], Method]:
         def ask(self: Any, *arguments: Hashable) -> Any:
             memo: Memo = self.memo
             key = (method, self, arguments)
-            if key in memo.answers:
-                known = memo.answers[key]
+            known = memo.answers.get(key, _UNASKED)
+            if known is not _UNASKED:
                 return fallback if known is _OPEN else known
             if memo.depth >= INFERENCE_DEPTH:
                 return fallback

@@ -64,8 +64,8 @@ class Project(Protocol):
     def paths_named(self, name: str) -> list[str]:
         """Every file with this name, such as `package.json`. Lists the tree; parses nothing."""
 
-    def paths_mentioning(self, word: str) -> list[str]:
-        """The source files that may hold this identifier. Never leaves out one that does."""
+    def paths_mentioning(self, word: str, labels: tuple[str, ...] = ()) -> list[str]:
+        """The source files that may hold this identifier, but for those plainly in no `labels`."""
 
 
 class Resolver:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from metes.errors import MetesError
-from metes.languages.registry import extension_of
+from metes.languages.registry import EXTENSIONS, extension_of
 from metes.search.examining import script_label_of
 from metes.search.stamps import UNSETTLED
 from metes.store.cache import Cache
@@ -20,6 +20,8 @@ from metes.workspace import Workspace
 
 PLAIN_SCANS = 4
 """Sketching a tree costs about as much as scanning it this often, so it waits until then."""
+
+_FEW_FILES = 300
 
 _WORDS_ONLY = bytes(b if bytes([b]).isalnum() or b == ord("_") else ord(" ") for b in range(256))
 
@@ -71,7 +73,8 @@ class Mentions:
         self._sketches = sketches
         self._stamps = stamps
         self._current: dict[str, bytes] = {}
-        self._found: dict[str, list[str]] = {}
+        self._found: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        self._minorities: dict[tuple[str, ...], dict[str, bytes] | None] = {}
 
     @cached_property
     def source_paths(self) -> list[str]:
@@ -79,11 +82,27 @@ class Mentions:
         workspace = self._sketches.workspace
         return [path for path in self._stamps if extension_of(path) or _text(workspace, path)]
 
-    def paths(self, word: str) -> list[str]:
-        """The source files that hold `word` whole and in this case, in path order."""
-        if word not in self._found:
-            self._found[word] = scan(self._sketches.workspace, self._candidates(word), word)
-        return self._found[word]
+    def paths(self, word: str, labels: tuple[str, ...] = ()) -> list[str]:
+        """The source files that hold `word` whole and in this case, in path order.
+
+        `labels` leaves out the files that are plainly in another language.
+        """
+        if (word, labels) not in self._found:
+            if labels and (texts := self._minority(labels)) is not None:
+                found = _holding(texts.items(), word)
+            else:
+                found = scan(self._sketches.workspace, _among(self._candidates(word), labels), word)
+            self._found[word, labels] = found
+        return self._found[word, labels]
+
+    def _minority(self, labels: tuple[str, ...]) -> dict[str, bytes] | None:
+        """The texts of a language with few files, which shouldn't pay for sketching the others."""
+        if labels not in self._minorities:
+            paths, workspace = _among(self._stamps, labels), self._sketches.workspace
+            is_few = len(paths) <= min(_FEW_FILES, len(self._stamps) // PLAIN_SCANS)
+            texts = {path: _text(workspace, path) or b"" for path in paths} if is_few else None
+            self._minorities[labels] = texts
+        return self._minorities[labels]
 
     def _candidates(self, word: str) -> list[str]:
         current = self._current = self._current or self._sketches.current(self._stamps)
@@ -95,11 +114,20 @@ class Mentions:
 
 def scan(workspace: Workspace, paths: Iterable[str], word: str) -> list[str]:
     """Those of `paths` that hold `word`, by reading them all."""
+    return _holding(((path, _text(workspace, path)) for path in paths), word)
+
+
+def _holding(texts: Iterable[tuple[str, bytes | None]], word: str) -> list[str]:
     if not word:
         return []
     needle, find = word.encode("utf-8", "replace"), word_pattern(word).search
-    texts = ((path, _text(workspace, path)) for path in paths)
     return [path for path, text in texts if text and needle in text and find(text)]
+
+
+def _among(paths: Iterable[str], labels: tuple[str, ...]) -> list[str]:
+    if not labels:
+        return list(paths)
+    return [path for path in paths if EXTENSIONS.get(extension_of(path), labels[0]) in labels]
 
 
 def word_pattern(word: str) -> re.Pattern[bytes]:

@@ -215,3 +215,10 @@ def test_a_conflict_among_a_macros_arguments_is_not_repaired_away():
 def test_a_macro_that_lost_a_backslash_is_not_verified():
     source = "#define RUN(x) \\\n  (start(x),\n  stop(x))\n\nint f(void);\n"
     assert not symbol_named("a.c", source, "RUN").verified
+
+
+def test_an_error_in_an_else_branch_is_reported_and_hides_no_neighbour():
+    branches = "#if A\nint a;\n#else\nint f(void)\n{\n    g(;\n}\n\nint h(void)\n{\n}\n#endif\n"
+    outline = parsed("a.c", branches).outline
+    assert outline.errors
+    assert [s.start_line for s in outline.symbols if s.name == "h" and s.verified] == [9]

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import islice
 
 from metes.api import Repository
 from metes.cli.commands import Command
@@ -9,6 +10,8 @@ from metes.cli.options import add_repo, open_repository
 from metes.cli.output import note, write_lines
 from metes.records import Record, to_json
 from metes.results.reading import Failure
+
+_LINES_A_WRITE = 500
 
 
 def _configure(parser: ArgumentParser) -> None:
@@ -18,7 +21,10 @@ def _configure(parser: ArgumentParser) -> None:
 
 def _export(options: Namespace) -> None:
     export = _symbols if options.what == "symbols" else _calls
-    write_lines(map(to_json, export(open_repository(options), options.repo)))
+    lines = map(to_json, export(open_repository(options), options.repo))
+    # Standard output may be unbuffered, and there can be millions of lines.
+    while batch := list(islice(lines, _LINES_A_WRITE)):
+        write_lines(["\n".join(batch)])
 
 
 def _symbols(repository: Repository, repo: str | None) -> Iterator[Record]:

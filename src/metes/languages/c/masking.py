@@ -141,7 +141,12 @@ def _keep_whole_branches(code: bytearray, group: list[Directive]) -> None:
         return
     following = _NEXT_CODE.match(code, group[-1].end)
     kept = []
-    if all(map(_is_balanced, branches.values())) and not (following and following[1] == b"{"):
+    texts = branches.values()
+    # Beside a balanced branch, one that holds whole definitions is broken rather than a half.
+    stand_alone = any(map(_is_balanced, texts)) and all(
+        _is_balanced(text) or b"\n}\n" in text + b"\n" for text in texts
+    )
+    if stand_alone and not (following and following[1] == b"{"):
         kept = [span for span, text in branches.items() if _is_whole(text)]
     for start, end in branches.keys() - (kept or list(branches)[:1]):
         code[start:end] = spaces(code[start:end])

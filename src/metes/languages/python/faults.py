@@ -35,6 +35,8 @@ _BRACKETED = frozenset(
         "tuple",
     }
 )
+_PLAIN_HEADER = re.compile(rb"(?:def|class) (\w+)\([\w,.* ]*\):(\n[ ]+)")
+"""Most definitions start so, and then only their name and their margin can be wrong."""
 _STRAY_KEYWORD = re.compile(rb"(?:and|as|elif|else|except|finally|in|is|or)(?![\w\x80-\xff])")
 """No statement starts with these, so the grammar takes them for names."""
 _PYTHON_2_TOKENS = (
@@ -102,8 +104,14 @@ class _Layout:
 
     def _check_compound(self, node: Node, margin: bytes) -> None:
         data, faults = self._data, self._faults
-        children, kind = node.children, node.type
         start = colon = node.start_byte
+        if plain := _PLAIN_HEADER.match(data, start):
+            body = node.child(node.child_count - 1)
+            is_sound = len(plain[2]) > len(margin) and not iskeyword(plain[1].decode())
+            if is_sound and body and body.start_byte == plain.end() and body.child_count:
+                self._check_block(body, plain[2])
+                return
+        children, kind = node.children, node.type
         for index, child in enumerate(children):
             part = child.type
             if part not in _STRUCTURE:

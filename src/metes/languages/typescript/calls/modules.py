@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from metes.languages.lazy import Memo, lazy
 from metes.languages.parsing import SourceFile
-from metes.languages.registry import EXTENSIONS, extension_of
 from metes.languages.resolver import Project
 from metes.languages.typescript.calls.builtins import NODE_MODULES
 from metes.languages.typescript.calls.manifests import (
@@ -53,9 +52,7 @@ class Modules:
         return self.unit(file) if file and file.language.label in LABELS else None
 
     def paths_mentioning(self, word: str) -> list[str]:
-        """The files that hold a word, but for those that are plainly in another language."""
-        paths = self.project.paths_mentioning(word)
-        return [path for path in paths if EXTENSIONS.get(extension_of(path)) in (None, *LABELS)]
+        return self.project.paths_mentioning(word, LABELS)
 
     def imported(self, source: Syntax) -> Declarations:
         """The module that a string in an import names: its root node, or `OUTSIDE`, or nothing."""
