@@ -41,7 +41,7 @@ def run_parser(grammar: tuple[str, str], data: bytes, deadline: float) -> tree_s
 
         is_short = memory_watch()
 
-    def must_stop(*_: object) -> bool:
+    def must_stop(_offset: int, _has_error: bool) -> bool:
         return clock() > deadline or (is_short is not None and is_short())
 
     try:
