@@ -11,19 +11,13 @@ from benchmarks.peers import race
 from benchmarks.peers.base import Peer
 from benchmarks.peers.codegraph import CodeGraph
 from benchmarks.peers.ctags import Ctags
-from benchmarks.peers.jcodemunch import JCodeMunch, UnwatchedJCodeMunch
+from benchmarks.peers.jcodemunch import JCodeMunch
 from benchmarks.peers.ours import Metes
 from benchmarks.peers.repowise import Repowise
 from benchmarks.peers.targets import sample_targets
 from benchmarks.timing import print_table
 
-PEERS = {
-    "codegraph": CodeGraph,
-    "jcodemunch": JCodeMunch,
-    "jcodemunch-unwatched": UnwatchedJCodeMunch,
-    "ctags": Ctags,
-    "repowise": Repowise,
-}
+PEERS = {"codegraph": CodeGraph, "jcodemunch": JCodeMunch, "ctags": Ctags, "repowise": Repowise}
 _MCP_TARGETS = 30
 _CLI_TARGETS = 7
 
@@ -34,7 +28,7 @@ def main() -> None:
         "--peers",
         nargs="+",
         choices=PEERS,
-        default=[name for name in PEERS if name != "repowise"],
+        default=["codegraph", "jcodemunch", "ctags"],
         help="(default: all but repowise, which takes minutes to index)",
     )
     parser.add_argument("--folder", type=Path, help=f"a Python tree to use instead of {DJANGO}")

@@ -14,7 +14,6 @@ class JCodeMunch(Peer):
     """With its watcher and strict freshness, no model summaries, and its limits lifted."""
 
     name = f"jcodemunch {VERSION}"
-    watches = True
     settings = {
         "JCODEMUNCH_SHARE_SAVINGS": "0",
         "JCODEMUNCH_PERF_TELEMETRY": "0",
@@ -41,8 +40,7 @@ class JCodeMunch(Peer):
         config = self.stored() / "config.jsonc"
         unlimited = re.sub(r'// ("turn_budget_tokens"): \d+', r"\1: 0", config.read_text("utf-8"))
         config.write_text(unlimited, "utf-8")
-        watcher = ("--watcher", "--watcher-path", self.tree) if self.watches else ()
-        client = McpClient(self.command("serve", *watcher))
+        client = McpClient(self.command("serve", "--watcher", "--watcher-path", self.tree))
         # Calls that name the repository by its path would look it up every time.
         self.repo = json.loads(client.call("resolve_repo", path=str(self.tree)).text)["repo"]
         return client
@@ -53,10 +51,3 @@ class JCodeMunch(Peer):
     def mcp_get(self, target: Target) -> Call:
         symbol_id = f"{target.path}::{target.qualified_name}#{target.kind}"
         return Call("get_symbol_source", {"repo": self.repo, "symbol_id": symbol_id})
-
-
-class UnwatchedJCodeMunch(JCodeMunch):
-    """As it starts by default, without its watcher."""
-
-    name = "jcodemunch, no watcher"
-    watches = False
