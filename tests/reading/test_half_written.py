@@ -137,3 +137,9 @@ def test_a_conflict_may_start_in_a_comment():
     sides = "<<<<<<< a\n */\nclass Cart {\n  /**\n=======\n */\nclass Cart {\n  /**\n>>>>>>> b\n"
     found = served("a.kt", f"/**\n{sides}   */\n  fun add() {{}}\n}}\nfun pay() {{}}\n")
     assert (found["Cart"][2], found["pay"]) == (False, (14, 14, True))
+
+
+def test_a_broken_functions_doc_does_not_pass_to_the_next():
+    file = parsed("a.rs", "/// First.\npubZ fn a() {}\n/// Second.\nfn b() {}\n")
+    (second,) = (symbol for symbol in file.outline.symbols if symbol.name == "b")
+    assert (second.leading_line, second.doc, second.verified) == (3, "Second.", True)

@@ -29,10 +29,7 @@ def changed_lines(before: Version, after: Version) -> Iterator[list[Symbol]]:
                 if side is after and line in after.import_lines:
                     continue
                 text, symbol = side.lines[line], side.innermost[line]
-                if other.is_broken or (
-                    _is_reliable(side, symbol, lines)
-                    and not _reaches_back(symbol, lines, other, facing)
-                ):
+                if other.is_broken or _is_reliable(side, symbol, lines):
                     chain = side.lineage(symbol)
                 else:
                     chain = other.lineage(_facing_symbol(other, facing)) or side.lineage(
@@ -54,18 +51,6 @@ def _is_reliable(side: Version, symbol: Symbol | None, changed: range) -> bool:
     if not side.is_broken:
         return True
     return symbol is not None and (symbol.verified or symbol.start_line - 1 in changed)
-
-
-def _reaches_back(symbol: Symbol | None, changed: range, other: Version, facing: range) -> bool:
-    """Whether its leading lines run up into what the side that parses gives to another function.
-
-    They do when an error has hidden that function, and left its doc comment to the next.
-    """
-    if not (symbol and symbol.leading_line <= changed.start < symbol.start_line - 1):
-        return False
-    above = other.lineage(other.innermost[facing.start - 1]) if facing.start else []
-    functions = {one.qualified_name for one in above if one.kind in FUNCTION_KINDS}
-    return not all(f"{symbol.qualified_name}.".startswith(f"{name}.") for name in functions)
 
 
 def _facing_symbol(side: Version, lines: range) -> Symbol | None:

@@ -16,6 +16,7 @@ from tree_sitter import Tree
 from metes.languages.base import Declaration
 from metes.languages.checking import Checked, Checker
 from metes.languages.grammars import OutOfTime
+from metes.languages.nodes import first_doc_line
 from metes.languages.recovery.conflicts import Conflict, find_conflicts, without_conflicts
 from metes.languages.recovery.layout import blocks, code_lines, has_open_quote
 from metes.languages.recovery.quotes import tree_without_loose_quote
@@ -66,7 +67,9 @@ def _by_layout(
         checked = checker.check(findings.blanked(checker.language, data, 0, len(data)))
         if checked.errors:
             return None
-    declarations = list(checker.language.declarations(checked.tree.root_node, original))
+    ends = [damage.end for damage in findings.damage if not damage.is_stray]
+    sound = checker.language.declarations(checked.tree.root_node, original)
+    declarations = [_led_from_below(ends, found, data) for found in sound]
     errors = [conflict.start for conflict in conflicts]
     for damage in findings.damage:
         saved, error = salvage(checker, data, damage)
@@ -84,6 +87,16 @@ def _by_layout(
         )
 
     return Recovered(checked.tree, declarations, sorted(errors), is_verified)
+
+
+def _led_from_below(damage_ends: list[int], found: Declaration, data: bytes) -> Declaration:
+    """The declaration without any comments that belong to a damaged one above it."""
+    index = bisect_right(damage_ends, found.start)
+    if found.leading is None or not index or damage_ends[index - 1] <= found.leading:
+        return found
+    own = data[damage_ends[index - 1] : found.start].lstrip()
+    doc = first_doc_line(own.decode(errors="replace")) if own.startswith((b"/", b"# ")) else ""
+    return found._replace(leading=found.start - len(own), doc=doc)
 
 
 def _block_by_block(checker: Checker, data: bytes) -> list[Declaration]:
