@@ -9,13 +9,22 @@ from benchmarks.corpus import COBRA, DJANGO, ZOD, git_copy, run
 from benchmarks.timing import METES, print_table
 from metes import Repository
 
+_MARKER = re.compile(r"\[metes#[0-9a-f]{12}: [^\]]*\]$")
+
+
+def _restored(repository: Repository, text: str) -> str:
+    """A text with what the response budget cut from it, as it does from minified lines."""
+    while marker := _MARKER.search(text):
+        text = text[: marker.start()] + repository.get_symbol(marker[0]).content
+    return text
+
 
 def _served(repository: Repository, symbol_id: str) -> list[str]:
     result = repository.get_symbol(symbol_id)
-    rows = result.source.split("\n")
+    rows = _restored(repository, result.source).split("\n")
     while result.continuation:
         result = repository.get_symbol(result.continuation)
-        rows += result.source.split("\n")
+        rows += _restored(repository, result.source).split("\n")
     return rows
 
 
