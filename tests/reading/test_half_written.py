@@ -143,3 +143,9 @@ def test_a_broken_functions_doc_does_not_pass_to_the_next():
     file = parsed("a.rs", "/// First.\npubZ fn a() {}\n/// Second.\nfn b() {}\n")
     (second,) = (symbol for symbol in file.outline.symbols if symbol.name == "b")
     assert (second.leading_line, second.doc, second.verified) == (3, "Second.", True)
+
+
+def test_a_local_is_not_verified_as_a_global_when_its_function_loses_its_brace():
+    body = "\tn := 1\n\tvar i int\nScan:\n\tfor range n {\n\t\tbreak Scan\n\t}\n}\n"
+    found = served("a.go", f"package a\n\nfunc scan()\n{body}\nfunc pay() {{}}\n")
+    assert [name for name, (_, _, verified) in found.items() if verified] == ["pay"]

@@ -123,9 +123,11 @@ class Search:
             )
             if self._passes(self._language.stand_in(self._text(run[:1])), inner):
                 found = self._among(run, inner, levels - 1)
-                if self._passes(found.blanked(self._language, self._data, start, end), inner):
-                    return found
-                return Findings([Damage(run, inner)], [])
+                if not self._passes(found.blanked(self._language, self._data, start, end), inner):
+                    return Findings([Damage(run, inner)], [])
+                # With no closing line, the header may have lost its brace, and its body the scope.
+                is_enclosed = self._language.indented_blocks or end < block[-1].end
+                return found if is_enclosed else Findings(found.damage, [])
         return Findings([Damage(block, frame)], [])
 
     def _grouped(self, siblings: list[list[Line]], frame: Frame) -> list[_Group]:
