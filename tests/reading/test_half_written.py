@@ -149,3 +149,49 @@ def test_a_local_is_not_verified_as_a_global_when_its_function_loses_its_brace()
     body = "\tn := 1\n\tvar i int\nScan:\n\tfor range n {\n\t\tbreak Scan\n\t}\n}\n"
     found = served("a.go", f"package a\n\nfunc scan()\n{body}\nfunc pay() {{}}\n")
     assert [name for name, (_, _, verified) in found.items() if verified] == ["pay"]
+
+
+def verified(path, source):
+    return {
+        name: (first, last) for name, (first, last, sure) in served(path, source).items() if sure
+    }
+
+
+def test_a_directive_at_the_margin_leaves_its_class_whole():
+    members = "  void Add( {}\n  [Pure]\n#pragma warning disable\n  void Clear() {}\n"
+    assert verified("a.cs", f"class Cart\n{{\n{members}}}\n") == {"Cart.Clear": (4, 6)}
+
+
+def test_a_comment_between_annotations_leaves_them_together():
+    members = "  void pay() {}\n  @Beta\n  /* Why. */\n  @Override\n  void clear() {}\n"
+    found = verified("A.java", f"class Cart {{\n  void add( {{}}\n{members}}}\n")
+    assert found == {"Cart.pay": (3, 3), "Cart.clear": (4, 7)}
+
+
+@pytest.mark.parametrize(
+    ("path", "opening", "member"),
+    [("A.java", "", "void add() {}"), ("a.cs", "", "void add() {}"), ("a.php", "<?php ", "$add;")],
+)
+def test_a_member_does_not_take_the_modifiers_of_an_unfinished_one(path, opening, member):
+    source = f"{opening}class Cart {{\n  public static\n\n  /** Adds. */\n  private {member}\n}}\n"
+    assert verified(path, source) == {"Cart.add": (5, 5)}
+    assert not parsed(path, source.replace("private ", "")).outline.errors
+
+
+def test_a_swift_conflict_is_an_error_unless_it_is_quoted():
+    conflict = "<<<<<<< HEAD\n  two()\n=======\n  three()\n>>>>>>> topic\n"
+    source = f"func add() {{\n  one()\n{conflict}}}\nfunc pay() {{}}\n"
+    assert verified("a.swift", source) == {"pay": (9, 9)}
+    for quoted in (f'let text = """\n{conflict}"""\n', f"/*\n{conflict}*/\n"):
+        assert not parsed("a.swift", quoted).outline.errors
+
+
+def test_a_function_under_a_broken_annotation_is_not_verified():
+    members = '  fun add()\n\n  @Deprecated\n      "old")\n  fun clear() {}\n\n  fun pay() {}\n'
+    assert verified("a.kt", f"class Cart {{\n{members}}}\n") == {"Cart.pay": (8, 8)}
+
+
+def test_locals_are_not_verified_when_a_comment_has_swallowed_their_functions_head():
+    lost = "/* Adds\nint add(void) {\n  int a; /* first */\n  int b;\n"
+    body = "  b--;\nend:\n  if (b) {\n    a--;\n  }\n}\n"
+    assert verified("a.c", f"{lost}{body}\nint pay() {{}}\n") == {"pay": (12, 12)}

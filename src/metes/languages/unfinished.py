@@ -1,4 +1,4 @@
-"""Unfinished statements that the grammars of the C family let through."""
+"""Unfinished statements and members that the grammars of the C family let through."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,10 @@ from tree_sitter import Node
 
 _TRY = rb"try\s*\{"
 _STARTS_LINE = rb"\n[ \t]*+(return|else|catch|finally|if|while|switch|throw)(?![\w$])"
+_ACCESS_TWICE = (
+    rb"\n[ \t]*+(p(?:ublic|rotected|rivate))(?: (?:static|final|abstract|readonly))*+[ \t]*\n"
+    rb"(?:\s++|//.*+|/\*(?s:.{0,4000}?)\*/){0,50}+(p(?:ublic|rotected|rivate))\s"
+)
 _HANDLERS = ("catch_clause", "finally_clause")
 _HAVE_OPERANDS = frozenset(
     {
@@ -26,6 +30,15 @@ _HAVE_OPERANDS = frozenset(
 
 def unfinished_statements(root: Node, data: bytes) -> list[int]:
     return [*_keywords_as_operands(root, data), *_unhandled_tries(root, data)]
+
+
+def unfinished_members(root: Node, data: bytes) -> Iterator[int]:
+    """Lines of modifiers alone, which the member below has taken although it has its own access."""
+    for found in re.finditer(_ACCESS_TWICE, data):
+        node = root.descendant_for_byte_range(*found.span(1))
+        is_pair = {found[1], found[2]} == {b"private", b"protected"}
+        if node and node.byte_range == found.span(1) and not node.is_named and not is_pair:
+            yield node.start_byte
 
 
 def _keywords_as_operands(root: Node, data: bytes) -> Iterator[int]:

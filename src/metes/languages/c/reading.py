@@ -8,6 +8,7 @@ so it alone is reported as a syntax error, and is not verified.
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from metes.languages.walking import head_with_value
 
 _DEFINE = re.compile(rb"#\s*define\s+([\w$\x80-\xff]+)(\([^)]*\))?")
 _NEXT_LINE = re.compile(rb"[ \t]*\n[ \t]+")
+_CLOSER = re.compile(r"\n([ \t]*)\}")
 _STRAY = ord("@")
 
 
@@ -145,9 +147,22 @@ class _Reader:
 
     def _mark_contested(self) -> None:
         """Either side of a merge conflict may stay, and an open comment may end anywhere."""
-        contested = self.masked.contested
+        contested = sorted((*self.masked.contested, *self._headless_bodies()))
         self.draft.strays += (start for start, _ in contested)
         for found in self.draft.found if contested else ():
             at = bisect_left(contested, (found.start,))
             if at and found.start < contested[at - 1][1]:
                 self.draft.strays.append(found.start)
+
+    def _headless_bodies(self) -> Iterator[tuple[int, int]]:
+        """Each block whose head is in a comment that lost its end, and ran on to the next one's."""
+        if self.code.braces_balance:
+            return
+        data, reached = self.draft.data, 0
+        for start, end in self.masked.comments:
+            text = data[start:end]
+            if start >= reached and text.count(b"/*") > 1 and text.count(b"{") > text.count(b"}"):
+                closers = _CLOSER.finditer(self.code.text, end)
+                indent = self.code.indent(start)
+                reached = next((at.end() for at in closers if len(at[1]) <= indent), len(data))
+                yield start, reached

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from metes.languages.java.symbols import CONSTRUCTORS, FIELDS, TYPE_KINDS, members_of, name_of
-from metes.languages.unfinished import unfinished_statements
+from metes.languages.unfinished import unfinished_members, unfinished_statements
 
 _HEADERS = ("package_declaration", "import_declaration")
 _VARIABLES = (*FIELDS, "local_variable_declaration")
@@ -15,6 +15,7 @@ _STATEMENT_WORDS = (b"return", b"throw", b"else", b"break", b"continue", b"asser
 def faults(root: Node, data: bytes) -> Iterator[int]:
     """Unfinished statements, and any where only declarations may stand, as after a stray `}`."""
     yield from unfinished_statements(root, data)
+    yield from unfinished_members(root, data)
     pending = [node for node in root.named_children if not node.is_extra]
     yield from _misplaced(pending)
     while pending:

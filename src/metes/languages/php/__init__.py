@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from metes.languages.base import Declaration, Language
 from metes.languages.php.symbols import declarations, use_statements
-from metes.languages.unfinished import unfinished_statements
+from metes.languages.unfinished import unfinished_members, unfinished_statements
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -39,7 +39,7 @@ class Php(Language):
         return REPAIRS
 
     def faults(self, root: Node, data: bytes) -> Iterable[int]:
-        return unfinished_statements(root, data)
+        return (*unfinished_statements(root, data), *unfinished_members(root, data))
 
     def is_test(self, path: str) -> bool:
         return path.endswith("Test.php")

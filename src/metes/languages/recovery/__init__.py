@@ -24,6 +24,7 @@ from metes.languages.recovery.salvage import salvage
 from metes.languages.recovery.search import Damage, Findings, Frame, Search, Span
 
 _SMALL_DAMAGE_LINES = 20
+_ANNOTATION_BYTES = 2000
 
 
 class Recovered(NamedTuple):
@@ -83,6 +84,7 @@ def _by_layout(
         return (
             trusted(found)
             and not contested(found)
+            and not _under_broken_annotation(ends, found, original)
             and not any(conflict.may_extend(data, found.start, found.end) for conflict in reaches)
         )
 
@@ -97,6 +99,17 @@ def _led_from_below(damage_ends: list[int], found: Declaration, data: bytes) -> 
     own = data[damage_ends[index - 1] : found.start].lstrip()
     doc = first_doc_line(own.decode(errors="replace")) if own.startswith((b"/", b"# ")) else ""
     return found._replace(leading=found.start - len(own), doc=doc)
+
+
+def _under_broken_annotation(damage_ends: list[int], found: Declaration, data: bytes) -> bool:
+    """Whether the damage right above it hangs from an annotation, where it would have started."""
+    line = data.rfind(b"\n", 0, found.start) + 1
+    index = bisect_right(damage_ends, line)
+    if not index or damage_ends[index - 1] != line:
+        return False
+    indent = found.start - line
+    above = reversed(data[max(line - _ANNOTATION_BYTES, 0) : line].splitlines())
+    return next((text for text in above if text[: indent + 1].strip()), b"").lstrip()[:1] == b"@"
 
 
 def _block_by_block(checker: Checker, data: bytes) -> list[Declaration]:

@@ -19,6 +19,8 @@ _CONTINUES = re.compile(
 )
 _HEREDOC = re.compile(rb"<<[-~]?\w")
 """It is often put at the margin with its text, however deep its statement is."""
+_DIRECTIVE = re.compile(rb"#(?:pragma|nullable|region|endregion|if|elif|elseif|else|endif)\s")
+"""Its indentation says nothing of the code around it."""
 _ANNOTATES = (b"@", b"#[", b"[")
 _ATTRIBUTE_END = re.compile(rb"[A-Z][^\[\n]*\][ \t]*\n")
 """An attribute that has lost its opening bracket."""
@@ -51,7 +53,8 @@ def code_lines(data: bytes, language: Language, root: Node | None) -> list[Line]
             continue
         line = Line(start, len(text) - len(code), end)
         outdented = lines and line.indent < lines[-1].indent and _HEREDOC.match(code)
-        if outdented or (lines and root and _inside_token(root, line)):
+        directs = not language.indented_blocks and _DIRECTIVE.match(code)
+        if outdented or (lines and (directs or (root and _inside_token(root, line)))):
             lines[-1] = lines[-1]._replace(end=end)
         elif not _is_comment(code, language):
             lines.append(line)
@@ -67,6 +70,8 @@ def blocks(data: bytes, lines: list[Line]) -> list[list[Line]]:
             continue
         if not annotated:
             starts.append(index)
+        elif data.startswith(b"/*", line.code) and data.endswith(b"*/\n", 0, line.end):
+            continue
         leads = data.startswith(_ANNOTATES, line.code) or _ATTRIBUTE_END.match(data, line.code)
         annotated = bool(leads) and not _ANNOTATED_HEADER.match(data, line.code)
     return [lines[first:last] for first, last in pairwise([*starts, len(lines)])]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,13 @@ class Swift(Language):
         from metes.languages.swift.repairs import REPAIRS
 
         return REPAIRS
+
+    def faults(self, root: Node, data: bytes) -> Iterable[int]:
+        """The markers of a merge conflict, which the grammar takes for custom operators."""
+        for marker in re.finditer(rb"\n(<{7}|>{7}) ", data):
+            node = root.named_descendant_for_byte_range(*marker.span(1))
+            if node and not re.search("comment|str", node.type):
+                yield marker.start(1)
 
     def is_test(self, path: str) -> bool:
         *folders, name = path.split("/")
