@@ -195,3 +195,20 @@ def test_locals_are_not_verified_when_a_comment_has_swallowed_their_functions_he
     lost = "/* Adds\nint add(void) {\n  int a; /* first */\n  int b;\n"
     body = "  b--;\nend:\n  if (b) {\n    a--;\n  }\n}\n"
     assert verified("a.c", f"{lost}{body}\nint pay() {{}}\n") == {"pay": (12, 12)}
+
+
+def test_a_label_shows_that_a_function_has_lost_its_opening_brace():
+    body = "  check(a);\n  int b;\nend:\n  if (b) {\n    a--;\n  }\n}\n"
+    assert verified("a.c", f"int add(int a)\n\n{body}\nint pay() {{}}\n") == {"pay": (11, 11)}
+
+
+@pytest.mark.parametrize("rest", ["", "  // namespace\n\nint last() {\n}\n"])
+def test_a_function_is_not_verified_with_the_brace_of_its_namespace(rest):
+    source = f"namespace {{\nint pay() {{\n}}\nint add() {{\n  return 1;\n\n}}{rest}"
+    assert verified("a.cc", source) == {"pay": (2, 3)}
+
+
+@pytest.mark.parametrize(("member", "body"), [("\t", " " * 8), (" " * 4, "\t")])
+def test_tabs_and_spaces_may_be_mixed(member, body):
+    members = f"    void add( {{}}\n{member}void pay() {{\n{body}f();\n{member}}}\n"
+    assert verified("A.java", f"class Cart {{\n{members}}}\n") == {"Cart.pay": (3, 5)}

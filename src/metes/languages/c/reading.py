@@ -25,6 +25,8 @@ from metes.languages.walking import head_with_value
 _DEFINE = re.compile(rb"#\s*define\s+([\w$\x80-\xff]+)(\([^)]*\))?")
 _NEXT_LINE = re.compile(rb"[ \t]*\n[ \t]+")
 _CLOSER = re.compile(r"\n([ \t]*)\}")
+_LABEL = re.compile(r"\w+ *:(?!:)")
+_NAMESPACE_END = re.compile(rb"[ \t]*/[/*][^\n]{0,40}namespace")
 _STRAY = ord("@")
 
 
@@ -84,9 +86,13 @@ class _Reader:
                 self.declarations.read(statement, container)
                 if recent and self._may_continue(recent[-1], statement):
                     self.draft.strays.append(statement.start)
+                if container is None and self._is_labelled(statement):
+                    self._doubt_orphans(recent, statement)
                 recent.append(statement)
                 if not statement.is_sound:
                     self.draft.reject(statement)
+        if scopes:
+            self._doubt_takers(recent)
         for unclosed in scopes:
             self._add_namespace(unclosed, len(self.code.text[:end].rstrip()))
             self.draft.reject(unclosed)
@@ -115,6 +121,17 @@ class _Reader:
             self.draft.strays.append(statement.start)
             if self.code.indent(statement.start) <= indent:
                 break
+
+    def _is_labelled(self, statement: Statement) -> bool:
+        """A label for `goto` shows as well as a stray `}` that a function has lost its `{`."""
+        return not self.code.braces_balance and bool(_LABEL.match(self.code.text, statement.start))
+
+    def _doubt_takers(self, recent: list[Statement]) -> None:
+        """A function that lost its `}` may have taken that of the namespace which is left open."""
+        for statement in recent:
+            ends_namespace = _NAMESPACE_END.match(self.draft.data, statement.end)
+            if statement.form == "function" and (ends_namespace or statement is recent[-1]):
+                self.draft.strays.append(statement.start)
 
     def _add_namespace(self, opening: Statement, end: int) -> None:
         # Without it, an error in one of its declarations can't spread to the others.

@@ -22,36 +22,37 @@ _HEREDOC = re.compile(rb"<<[-~]?\w")
 _DIRECTIVE = re.compile(rb"#(?:pragma|nullable|region|endregion|if|elif|elseif|else|endif)\s")
 """Its indentation says nothing of the code around it."""
 _ANNOTATES = (b"@", b"#[", b"[")
-_ATTRIBUTE_END = re.compile(rb"[A-Z][^\[\n]*\][ \t]*\n")
+_ATTRIBUTE_END = re.compile(rb"(?:[A-Z]|global::)[^\[\n]*\][ \t]*\n")
 """An attribute that has lost its opening bracket."""
 _ANNOTATED_HEADER = re.compile(rb"@[\w.]+(?:\([^()\n]*\))?[ \t]+[@a-zA-Z][^\n]*[{};][ \t]*\n")
 """An annotation with its declaration on the same line."""
 _COMMENT = re.compile(rb"//|#(?![\w\[])")
-_MULTILINE_TYPES = ("string", "comment", "heredoc")
+_MULTILINE_TYPES = ("string", "comment", "heredoc", "nowdoc")
 
 
 class Line(NamedTuple):
     """A line of code, with the lines of any string or comment that starts on it."""
 
     start: int
-    indent: int
+    code: int
+    """Where its indentation ends."""
     end: int
-
-    @property
-    def code(self) -> int:
-        return self.start + self.indent
+    indent: int
+    """In columns."""
 
 
 def code_lines(data: bytes, language: Language, root: Node | None) -> list[Line]:
     """The lines that hold code. Without a tree, the lines of long strings count as code too."""
     lines: list[Line] = []
     end = 0
+    # Where tabs and spaces are mixed, a tab is 8 columns only if it replaces every 8 spaces.
+    tab = 4 if b"\n        " in data else 8
     for text in data.splitlines(keepends=True):
         start, end = end, end + len(text)
         code = text.lstrip()
         if not code:
             continue
-        line = Line(start, len(text) - len(code), end)
+        line = Line(start, end - len(code), end, len(text[: -len(code)].expandtabs(tab)))
         outdented = lines and line.indent < lines[-1].indent and _HEREDOC.match(code)
         directs = not language.indented_blocks and _DIRECTIVE.match(code)
         if outdented or (lines and (directs or (root and _inside_token(root, line)))):
