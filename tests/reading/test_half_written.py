@@ -212,3 +212,9 @@ def test_a_function_is_not_verified_with_the_brace_of_its_namespace(rest):
 def test_tabs_and_spaces_may_be_mixed(member, body):
     members = f"    void add( {{}}\n{member}void pay() {{\n{body}f();\n{member}}}\n"
     assert verified("A.java", f"class Cart {{\n{members}}}\n") == {"Cart.pay": (3, 5)}
+
+
+@pytest.mark.parametrize(("word", "rest"), [("var", "data = raw"), ("type", "data [2]int")])
+def test_a_go_name_does_not_take_its_type_from_the_next_line(word, rest):
+    source = f"package a\n\n{word} (\n\tonce\n\t{rest}\n)\n\n{word} later\n{word} last int\n"
+    assert verified("a.go", source) == {"data": (5, 5), "last": (9, 9)}

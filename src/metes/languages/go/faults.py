@@ -10,11 +10,13 @@ _MAY_FOLLOW = {
     "package_clause": {"comment"},
     "import_declaration": {"comment", "package_clause", "import_declaration"},
 }
+_HOLD_SPECS = ("var_declaration", "var_spec_list", "type_declaration")
 _COMMA_LISTS = ("argument_list", "parameter_list", "literal_value")
 
 
 def faults(root: Node, data: bytes) -> list[int]:
-    return sorted((*_statements_outside_functions(root), *_missing_commas(root, data)))
+    outside = _statements_outside_functions(root)
+    return sorted((*outside, *_missing_commas(root, data), *_missing_types(root, data)))
 
 
 def _statements_outside_functions(root: Node) -> Iterator[int]:
@@ -36,3 +38,18 @@ def _missing_commas(root: Node, data: bytes) -> Iterator[int]:
             last = next(child for child in reversed(node.children[:-1]) if not child.is_extra)
             if last.is_named:
                 yield last.end_byte
+
+
+def _missing_types(root: Node, data: bytes) -> Iterator[int]:
+    """A line that ends after a declared name, for whose type the grammar takes the next line's."""
+    pending = [node for node in root.named_children if node.type in _HOLD_SPECS]
+    while pending:
+        node = pending.pop()
+        if node.type in _HOLD_SPECS:
+            pending += node.named_children
+        elif node.type in ("var_spec", "type_spec"):
+            kind = node.child_by_field_name("type")
+            if kind and kind.prev_sibling:
+                gap = kind.prev_sibling.end_byte
+                if b"\n" in data[gap : kind.start_byte]:
+                    yield gap
