@@ -51,6 +51,12 @@ def served(path, source):
     return {one.qualified_name: (one.start_line, one.last_line, one.verified) for one in symbols}
 
 
+def verified(path, source):
+    return {
+        name: (first, last) for name, (first, last, sure) in served(path, source).items() if sure
+    }
+
+
 @pytest.mark.parametrize(
     ("path", "source"),
     [
@@ -113,8 +119,8 @@ def test_c_below_an_open_comment_is_served_but_not_verified(path):
 
 def test_the_rest_of_a_macro_below_a_conflict_is_not_verified():
     sides = "<<<<<<< a\n  int b; \\\n=======\n  int c; \\\n>>>>>>> b\n"
-    found = served("a.c", f"#define FIELDS \\\n{sides}  int d; \\\n  int e;\n\nint pay() {{}}\n")
-    assert [name for name, (_, _, verified) in found.items() if verified] == ["pay"]
+    found = verified("a.c", f"#define FIELDS \\\n{sides}  int d; \\\n  int e;\n\nint pay() {{}}\n")
+    assert list(found) == ["pay"]
 
 
 def test_a_heredoc_at_the_margin_stays_in_its_method():
@@ -147,14 +153,8 @@ def test_a_broken_functions_doc_does_not_pass_to_the_next():
 
 def test_a_local_is_not_verified_as_a_global_when_its_function_loses_its_brace():
     body = "\tn := 1\n\tvar i int\nScan:\n\tfor range n {\n\t\tbreak Scan\n\t}\n}\n"
-    found = served("a.go", f"package a\n\nfunc scan()\n{body}\nfunc pay() {{}}\n")
-    assert [name for name, (_, _, verified) in found.items() if verified] == ["pay"]
-
-
-def verified(path, source):
-    return {
-        name: (first, last) for name, (first, last, sure) in served(path, source).items() if sure
-    }
+    found = verified("a.go", f"package a\n\nfunc scan()\n{body}\nfunc pay() {{}}\n")
+    assert list(found) == ["pay"]
 
 
 def test_a_directive_at_the_margin_leaves_its_class_whole():

@@ -1,9 +1,7 @@
 """A file's symbols: a language's declarations, nested, named and numbered."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import NamedTuple
 
 from metes import limits
@@ -90,8 +88,7 @@ def build_symbols(
         qualified.append(f"{qualified[parent]}.{own}" if parent >= 0 else own)
     shared = {name: 0 for name, count in Counter(qualified).items() if count > 1}
 
-    # As `Source.line_of`, without a Python call for each of several offsets a symbol.
-    line_of = partial(bisect_right, source.line_starts[:-1] or [0])
+    line_of = source.line_of
     symbols: list[Symbol] = []
     for found, parent, name in zip(ordered, parents, qualified, strict=True):
         if name in shared:

@@ -24,7 +24,7 @@ from metes.languages.walking import head_with_value
 
 _DEFINE = re.compile(rb"#\s*define\s+([\w$\x80-\xff]+)(\([^)]*\))?")
 _NEXT_LINE = re.compile(rb"[ \t]*\n[ \t]+")
-_CLOSER = re.compile(r"\n([ \t]*)\}")
+_CLOSER = re.compile(r"\n[ \t]*\}")
 _LABEL = re.compile(r"\w+ *:(?!:)")
 _NAMESPACE_END = re.compile(rb"[ \t]*/[/*][^\n]{0,40}namespace")
 _STRAY = ord("@")
@@ -179,7 +179,7 @@ class _Reader:
         for start, end in self.masked.comments:
             text = data[start:end]
             if start >= reached and text.count(b"/*") > 1 and text.count(b"{") > text.count(b"}"):
-                closers = _CLOSER.finditer(self.code.text, end)
+                closers = (found.end() for found in _CLOSER.finditer(self.code.text, end))
                 indent = self.code.indent(start)
-                reached = next((at.end() for at in closers if len(at[1]) <= indent), len(data))
+                reached = next((at for at in closers if self.code.indent(at) <= indent), len(data))
                 yield start, reached

@@ -14,9 +14,10 @@ _HOLD_SPECS = ("var_declaration", "var_spec_list", "type_declaration")
 _COMMA_LISTS = ("argument_list", "parameter_list", "literal_value")
 
 
-def faults(root: Node, data: bytes) -> list[int]:
-    outside = _statements_outside_functions(root)
-    return sorted((*outside, *_missing_commas(root, data), *_missing_types(root, data)))
+def faults(root: Node, data: bytes) -> Iterator[int]:
+    yield from _statements_outside_functions(root)
+    yield from _missing_commas(root, data)
+    yield from _missing_types(root, data)
 
 
 def _statements_outside_functions(root: Node) -> Iterator[int]:

@@ -53,9 +53,11 @@ def code_lines(data: bytes, language: Language, root: Node | None) -> list[Line]
         if not code:
             continue
         line = Line(start, end - len(code), end, len(text[: -len(code)].expandtabs(tab)))
-        outdented = lines and line.indent < lines[-1].indent and _HEREDOC.match(code)
-        directs = not language.indented_blocks and _DIRECTIVE.match(code)
-        if outdented or (lines and (directs or (root and _inside_token(root, line)))):
+        if lines and (
+            (line.indent < lines[-1].indent and _HEREDOC.match(code))
+            or (not language.indented_blocks and _DIRECTIVE.match(code))
+            or (root and _inside_token(root, line))
+        ):
             lines[-1] = lines[-1]._replace(end=end)
         elif not _is_comment(code, language):
             lines.append(line)
